@@ -1,0 +1,1 @@
+"""The competition: challenges, teams, submissions and their boards."""

@@ -1,0 +1,1 @@
+"""Scoring as a plain library: tables in, scores out, and no Django."""

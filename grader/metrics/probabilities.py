@@ -1,0 +1,79 @@
+"""Metrics of predicted probabilities."""
+
+import numpy as np
+
+from grader.metrics.metric import Array, Kind, Metric, Objection, Truth
+from grader.rules import Rules
+
+# A certain mistake costs about 36 and not infinity, as in scikit-learn.
+_SMALLEST_PROBABILITY = np.finfo(np.float64).eps
+# Room for probabilities that were rounded before they were saved.
+_SUM_TOLERANCE = 0.05
+
+
+def _area_under_curve(is_positive: Array, scores: Array) -> float:
+    """The share of (positive, negative) pairs in the right order. A tie counts half."""
+    positives, negatives = np.sort(scores[is_positive]), np.sort(scores[~is_positive])
+    below = np.searchsorted(negatives, positives, side="left").sum()
+    below_or_equal = np.searchsorted(negatives, positives, side="right").sum()
+    return float(np.divide(below + below_or_equal, 2 * len(positives) * len(negatives)))
+
+
+def roc_auc(truth: Truth, scores: Array) -> float:
+    if scores.ndim == 1:
+        return _area_under_curve(truth.values == truth.positive, scores)
+    present = np.unique(truth.values)
+    return float(np.mean([_area_under_curve(truth.values == c, scores[:, c]) for c in present]))
+
+
+def log_loss(truth: Truth, probabilities: Array) -> float:
+    if probabilities.ndim == 1:
+        of_truth = np.where(truth.values == truth.positive, probabilities, 1 - probabilities)
+    else:
+        # Dividing by the row's sum keeps the tolerance above from being worth any points.
+        rows = np.arange(len(probabilities))
+        of_truth = probabilities[rows, truth.values] / probabilities.sum(axis=1)
+    return float(-np.log(of_truth.clip(_SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY)).mean())
+
+
+def _check_probabilities(probabilities: Array, rules: Rules) -> Objection | None:
+    by_row = probabilities.reshape(len(probabilities), -1)
+    outside = ((by_row < 0) | (by_row > 1)).any(axis=1)
+    if outside.any():
+        return Objection(
+            "Log loss needs probabilities from 0 to 1, and some lie outside",
+            "Send what predict_proba gives, not raw scores or percentages.",
+            outside,
+        )
+    if probabilities.ndim == 2:
+        unbalanced = np.abs(by_row.sum(axis=1) - 1) > _SUM_TOLERANCE
+        if unbalanced.any():
+            return Objection(
+                "A row's probabilities must add up to 1, and some do not",
+                "Send every column that predict_proba gives, unrounded.",
+                unbalanced,
+            )
+    return None
+
+
+METRICS = (
+    Metric(
+        "roc_auc",
+        "ROC AUC",
+        "The chance that a random positive row gets a higher score than a random negative one. "
+        "Guessing gives 0.5.",
+        Kind.PROBABILITY,
+        higher_is_better=True,
+        tally=roc_auc,
+    ),
+    Metric(
+        "log_loss",
+        "Log loss",
+        "How surprised the predicted probabilities are by the truth. A confident mistake costs "
+        "the most.",
+        Kind.PROBABILITY,
+        higher_is_better=False,
+        tally=log_loss,
+        check=_check_probabilities,
+    ),
+)

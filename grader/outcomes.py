@@ -1,0 +1,30 @@
+"""What becomes of a file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+Scores = Mapping[str, float | None]
+"""A value for each metric, by name. None is undefined: never ranked, and never a zero."""
+
+
+@dataclass(frozen=True)
+class Scored:
+    public: Scores
+    private: Scores | None
+    """None where the solution has no private rows."""
+    notes: tuple[str, ...] = ()
+    """What had to be assumed. For the submitter, so nothing in it depends on private rows."""
+    private_fault: str = ""
+    """Why the private rows gave no score. For the instructor alone."""
+
+
+@dataclass(frozen=True)
+class Rejected:
+    message: str
+
+
+Outcome = Scored | Rejected
+
+
+class InputError(Exception):
+    """A file or a setting that whoever brought it can mend. The message says how."""
