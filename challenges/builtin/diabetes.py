@@ -1,0 +1,52 @@
+"""Real survey data with gaps and a rare class, where accuracy misleads."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from challenges.builtin.recipe import Recipe, Rung, shipped_table
+from grader import splits
+from grader.rules import Rules
+
+TARGET = "diabetes"
+
+
+def draw_files(rng: np.random.Generator) -> splits.Files:
+    table = shipped_table("diabetes.csv")
+    split = splits.stratified(table[TARGET], splits.Shares(public=0.25, private=0.25), rng)
+    return splits.write_files(table, TARGET, split, rng)
+
+
+def majority_class(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
+    return np.full(len(test), train[TARGET].mode()[0])
+
+
+def logistic_regression(
+    train: pd.DataFrame, test: pd.DataFrame, class_weight: dict[int, float] | None = None
+) -> ArrayLike:
+    model = make_pipeline(
+        SimpleImputer(strategy="median"),
+        StandardScaler(),
+        LogisticRegression(class_weight=class_weight),
+    )
+    return np.asarray(model.fit(train[test.columns], train[TARGET]).predict(test))
+
+
+RECIPE = Recipe(
+    title="Who has diabetes?",
+    summary="Tell from a routine check-up which adults have been diagnosed with diabetes.",
+    target=TARGET,
+    rules=Rules("classification", ("f1_macro", "accuracy", "precision_macro", "recall_macro")),
+    draw_files=draw_files,
+    rungs=(
+        Rung("Majority class", majority_class, "Fit a model."),
+        Rung("Logistic regression", logistic_regression, "Weight the classes."),
+        Rung("Weighted classes", partial(logistic_regression, class_weight={1: 2.5}), "Tune."),
+    ),
+)

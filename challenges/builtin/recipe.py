@@ -1,0 +1,60 @@
+"""What a built-in challenge consists of, and how it becomes a blueprint."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import resources
+from io import BytesIO
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from challenges.blueprint import Baseline, Blueprint
+from grader.rules import Rules
+from grader.splits import ID_COLUMN, Files
+
+_FOLDER = resources.files("challenges.builtin")
+
+
+@dataclass(frozen=True)
+class Rung:
+    name: str
+    predict: Callable[[pd.DataFrame, pd.DataFrame], ArrayLike]
+    """From train.csv and test.csv, so a baseline knows no more than a student."""
+    hint: str
+
+
+@dataclass(frozen=True)
+class Recipe:
+    title: str
+    summary: str
+    target: str
+    rules: Rules
+    draw_files: Callable[[np.random.Generator], Files]
+    rungs: tuple[Rung, ...]
+    """From the worst to the best."""
+
+    def draw(self, slug: str, rng: np.random.Generator) -> Blueprint:
+        files = self.draw_files(rng)
+        train = pd.read_csv(BytesIO(files.train), index_col=ID_COLUMN)
+        test = pd.read_csv(BytesIO(files.test), index_col=ID_COLUMN)
+        return Blueprint(
+            slug=slug,
+            title=self.title,
+            summary=self.summary,
+            description=(_FOLDER / "pages" / f"{slug}.md").read_text(encoding="utf-8"),
+            rules=self.rules,
+            train=files.train,
+            test=files.test,
+            solution=files.solution,
+            baselines=tuple(self._baseline(rung, train, test) for rung in self.rungs),
+        )
+
+    def _baseline(self, rung: Rung, train: pd.DataFrame, test: pd.DataFrame) -> Baseline:
+        upload = pd.DataFrame({self.target: rung.predict(train, test)}, index=test.index)
+        return Baseline(rung.name, rung.hint, upload.to_csv(lineterminator="\n").encode())
+
+
+def shipped_table(name: str) -> pd.DataFrame:
+    """Read as text, so that the published files spell each value as the source does."""
+    return pd.read_csv(BytesIO((_FOLDER / "data" / name).read_bytes()), dtype=str)

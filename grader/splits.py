@@ -1,0 +1,172 @@
+"""Dealing a table's rows into training, public and private ones, and writing them as files."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from grader.outcomes import InputError
+
+ID_COLUMN = "id"
+USAGE_COLUMN = "Usage"
+
+Integers = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Shares:
+    """The shares of the rows to hold out. Training takes the rest."""
+
+    public: float
+    private: float
+
+    def __post_init__(self) -> None:
+        if not (self.public > 0 and self.private > 0 and self.public + self.private < 1):
+            raise InputError(
+                "The public and private shares must each be above 0 and together below 1, "
+                f"and they are {self.public:g} and {self.private:g}."
+            )
+
+
+@dataclass(frozen=True)
+class Split:
+    """Positions in the table. No part is empty, and each row is in exactly one."""
+
+    train: Integers
+    public: Integers
+    private: Integers
+
+
+@dataclass(frozen=True)
+class Files:
+    train: bytes
+    test: bytes
+    solution: bytes
+
+
+def stratified(classes: pd.Series, shares: Shares, rng: np.random.Generator) -> Split:
+    """Gives each part its share of each class.
+
+    A class's first row goes to training, since nobody can predict a class they were never
+    shown. Its second is private and its third public, however small the shares.
+    """
+    codes = _codes(classes)
+    sizes = np.bincount(codes)
+    if sizes.max(initial=0) < 3:
+        raise InputError(
+            f"No class in “{classes.name}” has the three rows that a split needs: one each for "
+            "training, the public board and the private board. Is it a number or an id?"
+        )
+    private = _apportion(sizes, shares.private).clip(1, np.maximum(sizes - 2, sizes > 1))
+    public = _apportion(sizes, shares.public).clip(1, sizes - private - 1)
+
+    rows = rng.permutation(len(codes))
+    codes = codes[rows]
+    place = pd.Series(codes).groupby(codes).cumcount().to_numpy()
+    is_private = place < private[codes]
+    is_held_out = place < (private + public)[codes]
+    return Split(rows[~is_held_out], rows[is_held_out & ~is_private], rows[is_private])
+
+
+def by_group(groups: pd.Series, shares: Shares, rng: np.random.Generator) -> Split:
+    """Keeps each group in one part, and comes as near to the shares of rows as that allows."""
+    codes = _codes(groups)
+    sizes = np.bincount(codes)
+    _require_three(len(sizes), groups, "group")
+    shuffled = rng.permutation(len(sizes))
+    # Setting the largest group aside means that training is never left empty.
+    free = np.delete(shuffled, sizes[shuffled].argmax())
+    private = _fill(free, sizes, shares.private * len(codes))[: len(free) - 1]
+    public = _fill(free[~np.isin(free, private)], sizes, shares.public * len(codes))
+
+    is_public, is_private = np.isin(codes, public), np.isin(codes, private)
+    return Split(*map(np.flatnonzero, (~is_public & ~is_private, is_public, is_private)))
+
+
+def by_time(times: pd.Series, shares: Shares, rng: np.random.Generator) -> Split:
+    """Training rows come first, then public, then private ones, each part in time order.
+
+    Rows of the same time stay in one part, shuffled among themselves.
+    """
+    if times.dtype.kind not in "iufM":
+        raise InputError(f"A split by time needs dates or numbers, and “{times.name}” holds text.")
+    codes = _codes(times, sort=True)
+    ends = np.bincount(codes).cumsum()
+    _require_three(len(ends), times, "time")
+    first = np.abs(ends[:-2] - len(codes) * (1 - shares.public - shares.private)).argmin()
+    later = ends[first + 1 : -1]
+    second = np.abs(later - len(codes) * (1 - shares.private)).argmin()
+
+    rows = rng.permutation(len(codes))
+    rows = rows[codes[rows].argsort(kind="stable")]
+    return Split(*np.split(rows, [ends[first], later[second]]))
+
+
+def write_files(
+    table: pd.DataFrame,
+    target: str,
+    split: Split,
+    rng: np.random.Generator,
+    *,
+    keep_order: bool = False,
+    train_on_target: bool = True,
+) -> Files:
+    """Numbers the test rows from 0 and the training rows after them, both in a secret order.
+
+    A forecast keeps the order of its split by time. A clustering does not train on its target.
+    """
+    if ID_COLUMN in table.columns:
+        raise InputError(f"The files get a new column “{ID_COLUMN}”. Rename or drop the table's.")
+    if target == USAGE_COLUMN:
+        raise InputError(f"The solution needs the name “{USAGE_COLUMN}”. Rename the target.")
+    train_rows, test_rows = split.train, np.concatenate([split.public, split.private])
+    if not keep_order:
+        train_rows, test_rows = rng.permutation(train_rows), rng.permutation(test_rows)
+
+    # pandas holds whole numbers with gaps as floats, and would write 118 as 118.0.
+    rows = table.convert_dtypes().iloc[np.concatenate([test_rows, train_rows])]
+    rows = rows.reset_index(drop=True)
+    test, train = rows.iloc[: len(test_rows)], rows.iloc[len(test_rows) :]
+    usage = np.where(np.isin(test_rows, split.public), "Public", "Private")
+    return Files(
+        train=_csv(train if train_on_target else train.drop(columns=target)),
+        test=_csv(test.drop(columns=target)),
+        solution=_csv(test[[target]].assign(**{USAGE_COLUMN: usage})),
+    )
+
+
+def _csv(rows: pd.DataFrame) -> bytes:
+    return rows.to_csv(index_label=ID_COLUMN, lineterminator="\n").encode()
+
+
+def _codes(column: pd.Series, *, sort: bool = False) -> Integers:
+    if gaps := column.isna().sum():
+        raise InputError(
+            f"“{column.name}” decides the split, and is empty in {gaps:,} of {len(column):,} "
+            "rows. Fill or remove those rows."
+        )
+    return pd.factorize(column, sort=sort)[0]
+
+
+def _require_three(count: int, column: pd.Series, noun: str) -> None:
+    if count < 3:
+        raise InputError(
+            f"A split by {noun} needs at least three different {noun}s, and “{column.name}” "
+            f"has {count}. Choose another column or another kind of split."
+        )
+
+
+def _apportion(sizes: Integers, share: float) -> Integers:
+    """Rounds the running total, so that many small classes do not all round the same way."""
+    return np.diff(np.rint(sizes.cumsum() * share).astype(np.intp), prepend=0)
+
+
+def _fill(groups: Integers, sizes: Integers, wanted_rows: float) -> Integers:
+    """Takes each group that brings the total nearer to what is wanted, or else the smallest."""
+    taken = []
+    for group, size in zip(groups.tolist(), sizes[groups].tolist(), strict=True):
+        if size < 2 * wanted_rows:
+            taken.append(group)
+            wanted_rows -= size
+    return np.array(taken or [groups[sizes[groups].argmin()]])
