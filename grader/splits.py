@@ -159,14 +159,18 @@ def _require_three(count: int, column: pd.Series, noun: str) -> None:
 
 def _apportion(sizes: Integers, share: float) -> Integers:
     """Rounds the running total, so that many small classes do not all round the same way."""
-    return np.diff(np.rint(sizes.cumsum() * share).astype(np.intp), prepend=0)
+    return np.asarray(np.diff(np.rint(sizes.cumsum() * share), prepend=0), dtype=np.intp)
 
 
-def _fill(groups: Integers, sizes: Integers, wanted_rows: float) -> Integers:
-    """Takes each group that brings the total nearer to what is wanted, or else the smallest."""
-    taken = []
+def _fill(groups: Integers, sizes: Integers, room: float) -> Integers:
+    """Takes each group that still fits, then the smallest other if that comes nearer."""
+    taken, passed = [], []
     for group, size in zip(groups.tolist(), sizes[groups].tolist(), strict=True):
-        if size < 2 * wanted_rows:
+        if size <= room:
             taken.append(group)
-            wanted_rows -= size
-    return np.array(taken or [groups[sizes[groups].argmin()]])
+            room -= size
+        else:
+            passed.append(group)
+    if passed and (not taken or sizes[passed].min() < 2 * room):
+        taken.append(passed[sizes[passed].argmin()])
+    return np.array(taken)

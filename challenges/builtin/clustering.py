@@ -1,47 +1,62 @@
 """Generated, stretched blobs, on which the silhouette prefers the wrong answer."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, clone
 from sklearn.cluster import KMeans
 from sklearn.mixture import GaussianMixture
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from challenges.builtin.recipe import Recipe, Rung
 from grader import splits
-from grader.rules import Rules
+from grader.rules import DEFAULT_MIN_CLUSTER_SHARE, Rules
 
 TARGET = "group"
-ROWS = 3_600
+ROWS = 4_500
+FEWEST_GROUPS, MOST_GROUPS = 4, 6
+# The baselines are not told the number either. A guess that is too high leaves room above them.
 GUESSED_GROUPS = 8
+# In units of a blob's width.
+SPACING, STAGGER, LENGTH = 4.4, 3.0, 3.5
 
 
 def draw_files(rng: np.random.Generator) -> splits.Files:
-    count = rng.integers(4, 7)
+    """Slanted blobs lie side by side in a zigzag, and one column's unit dwarfs the other's."""
+    count = rng.integers(FEWEST_GROUPS, MOST_GROUPS, endpoint=True)
     group = np.arange(ROWS) % count
-    across = rng.normal(4.5 * group, 1)
-    along = rng.normal(rng.normal(0, 2, count)[group], 4)
+    stagger = rng.choice([-STAGGER, STAGGER]) * (-1) ** np.arange(count)
+    along = rng.normal(rng.normal(stagger, 0.3)[group], LENGTH)
+    across = rng.normal(SPACING * group, 1)
     table = pd.DataFrame(
         {
-            "weight_mg": (3000 + 50 * (along + across)).round(),
-            "length_cm": (6 + 0.1 * (along - across)).round(2),
+            "weight_mg": (rng.uniform(700, 800) + 20 * (along + across)).round(),
+            "length_cm": (rng.uniform(2.4, 2.6) + 0.03 * (along - across)).round(3),
             TARGET: group,
         }
     )
-    split = splits.stratified(table[TARGET], splits.Shares(1 / 3, 1 / 3), rng)
+    split = splits.stratified(table[TARGET], splits.Shares(public=1 / 3, private=1 / 3), rng)
     return splits.write_files(table, TARGET, split, rng, train_on_target=False)
 
 
-def cluster(model: BaseEstimator, train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
-    return np.asarray(clone(model).fit(train).predict(test))
+def k_means(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
+    return np.asarray(KMeans(GUESSED_GROUPS, random_state=0).fit(train).predict(test))
 
 
-_K_MEANS = KMeans(GUESSED_GROUPS, random_state=0)
-_MIXTURE = GaussianMixture(GUESSED_GROUPS, random_state=0)
+def scaled_k_means(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
+    return k_means(*_scale(train, test))
+
+
+def gaussian_mixture(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
+    train, test = _scale(train, test)
+    mixture = GaussianMixture(GUESSED_GROUPS, random_state=0).fit(train)
+    # A spare component can dwindle below the smallest cluster that the silhouette allows.
+    shares = np.bincount(mixture.predict(train), minlength=GUESSED_GROUPS) / len(train)
+    large_enough = shares >= 2 * DEFAULT_MIN_CLUSTER_SHARE
+    return np.asarray(mixture.predict_proba(test)[:, large_enough].argmax(axis=1))
+
+
+def _scale(train: pd.DataFrame, test: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    return train / train.std(), test / train.std()
+
 
 RECIPE = Recipe(
     title="A sack of mixed beans",
@@ -50,10 +65,24 @@ RECIPE = Recipe(
     rules=Rules("clustering", ("ari", "silhouette")),
     draw_files=draw_files,
     rungs=(
-        Rung("K-means", partial(cluster, _K_MEANS), "Scale."),
-        Rung("Scaled K-means", partial(cluster, make_pipeline(StandardScaler(), _K_MEANS)), "Mix."),
         Rung(
-            "Gaussian mixture", partial(cluster, make_pipeline(StandardScaler(), _MIXTURE)), "BIC."
+            "K-means",
+            k_means,
+            "Milligrams make far bigger numbers than centimetres, so K-means sees only the "
+            "weight. Put a `StandardScaler` in front of it.",
+        ),
+        Rung(
+            "Scaled K-means",
+            scaled_k_means,
+            "K-means looks for round clusters, and these are long and slanted. A "
+            "`GaussianMixture` on the scaled columns learns each cluster's shape.",
+        ),
+        Rung(
+            "Gaussian mixture",
+            gaussian_mixture,
+            "The baselines only guess how many varieties there are. Fit a mixture for each "
+            "likely number, restarting it a few times with `n_init`, and keep the one whose "
+            "`bic` is lowest.",
         ),
     ),
 )

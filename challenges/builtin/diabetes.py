@@ -45,8 +45,24 @@ RECIPE = Recipe(
     rules=Rules("classification", ("f1_macro", "accuracy", "precision_macro", "recall_macro")),
     draw_files=draw_files,
     rungs=(
-        Rung("Majority class", majority_class, "Fit a model."),
-        Rung("Logistic regression", logistic_regression, "Weight the classes."),
-        Rung("Weighted classes", partial(logistic_regression, class_weight={1: 2.5}), "Tune."),
+        Rung(
+            "Majority class",
+            majority_class,
+            "Always saying “no” finds nobody. Fill the gaps with `SimpleImputer`, scale the "
+            "columns and fit a `LogisticRegression`.",
+        ),
+        Rung(
+            "Logistic regression",
+            logistic_regression,
+            "This model misses most people with diabetes, because they are rare. Make each of "
+            "them count for more: try `class_weight={0: 1, 1: 3}`, and other weights near it.",
+        ),
+        Rung(
+            "Weighted classes",
+            partial(logistic_regression, class_weight={0: 1, 1: 2.5}),
+            "Instead of weights, move the threshold: say 1 where `predict_proba` is above about "
+            "0.3, not 0.5. That draws level, and letting the risk curve with `SplineTransformer` "
+            "usually gains a little more.",
+        ),
     ),
 )

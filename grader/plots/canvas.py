@@ -54,7 +54,7 @@ class Canvas:
         rng = np.random.default_rng(0)
         across, up = x.spread(rng), y.spread(rng)
         places = classes.positions if classes else np.zeros(len(across))
-        size = float(np.clip(20_000 / max(len(places), 1), 10, 50))
+        size = float(np.clip(25_000 / max(len(places), 1), 14, 50))
         # The commonest class goes underneath, where it cannot bury the rare ones.
         found, counts = np.unique(places[~np.isnan(places)].astype(int), return_counts=True)
         for place in found[np.argsort(-counts)]:
@@ -92,11 +92,11 @@ class Canvas:
             names = [_shorten(name, 12) for name in column.categories]
             axis.set_ticks(range(len(names)), names, parse_math=False)
         elif column.scale is Scale.DATE:
-            dates = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
+            dates = AutoDateLocator(minticks=3, maxticks=7)  # type: ignore[no-untyped-call]
             axis.set_major_locator(dates)
             axis.set_major_formatter(ConciseDateFormatter(dates))  # type: ignore[no-untyped-call]
         else:
-            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5], integer=column.is_discrete))
+            axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5], integer=column.is_discrete))
 
     def _legend(self, classes: Column) -> None:
         keys = [

@@ -17,7 +17,7 @@ _READABLE_SHARE = 0.8
 # An axis overflows when it spans the whole range of floats.
 _LARGEST_NUMBER = 1e150
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 
 
 class Scale(Enum):
@@ -26,7 +26,7 @@ class Scale(Enum):
     CATEGORY = auto()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     name: str
     positions: Floats

@@ -9,8 +9,9 @@ from grader.plots.sample import Sample
 
 def draw_classes(canvas: Canvas, sample: Sample) -> None:
     classes = read_categories(sample.cells[sample.target])
-    features = most_telling(sample.features(), classes) or [sample.row_numbers()]
-    canvas.dots(features[0], features[1] if len(features) > 1 else classes, classes)
+    features = sample.features() or [sample.row_numbers()]
+    x, y, *_ = *sorted(most_telling(features, classes)[:2], key=features.index), classes
+    canvas.dots(x, y, classes)
 
 
 def draw_relation(canvas: Canvas, sample: Sample) -> None:
