@@ -1,0 +1,1 @@
+"""The site: its settings, accounts, server and the `heldout` command."""

@@ -1,0 +1,109 @@
+"""Who may see and do what. Pages, API and admin find everything through these functions.
+
+What someone may not know of is "not found", so that a refusal tells them nothing.
+"""
+
+from django.contrib.auth.models import AbstractUser, AnonymousUser
+
+from challenges.models import Board, Challenge, Member, Membership, Submission, Team
+from challenges.refusals import NotAllowed, NotFound, NotSignedIn
+
+Viewer = AbstractUser | AnonymousUser
+
+
+def signed_in(viewer: Viewer) -> AbstractUser:
+    if isinstance(viewer, AnonymousUser):
+        raise NotSignedIn("Sign in first. For the API, send 'Authorization: Bearer TOKEN'.")
+    return viewer
+
+
+def may_create(viewer: Viewer) -> bool:
+    return viewer.is_staff
+
+
+def may_instruct(viewer: Viewer, challenge: Challenge) -> bool:
+    return viewer.is_superuser or (
+        viewer.is_staff
+        and (
+            challenge.owner_id == viewer.pk
+            or _role(viewer, challenge) == Membership.Role.INSTRUCTOR
+        )
+    )
+
+
+def may_read(viewer: Viewer, challenge: Challenge) -> bool:
+    """Whoever may read a challenge may also enter it, once signed in."""
+    if challenge.is_launched and (challenge.cohort_id is None or _role(viewer, challenge)):
+        return True
+    return may_instruct(viewer, challenge)
+
+
+def may_see_private_board(viewer: Viewer, challenge: Challenge) -> bool:
+    return challenge.is_revealed or may_instruct(viewer, challenge)
+
+
+def _role(viewer: Viewer, challenge: Challenge) -> str | None:
+    if challenge.cohort_id is None or viewer.pk is None:
+        return None
+    memberships = Membership.objects.filter(cohort_id=challenge.cohort_id, user_id=viewer.pk)
+    return memberships.values_list("role", flat=True).first()
+
+
+def readable_challenges(viewer: Viewer) -> list[Challenge]:
+    return [c for c in Challenge.objects.select_related("revision") if may_read(viewer, c)]
+
+
+def instructed_challenge_ids(viewer: Viewer) -> list[int]:
+    return [c.pk for c in Challenge.objects.only("owner", "cohort") if may_instruct(viewer, c)]
+
+
+def find_challenge(viewer: Viewer, slug: str) -> Challenge:
+    for challenge in Challenge.objects.select_related("revision").filter(slug=slug):
+        if may_read(viewer, challenge):
+            return challenge
+    raise NotFound(f"There is no challenge “{slug}”, or it is not open to you.")
+
+
+def find_instructed_challenge(viewer: Viewer, slug: str) -> Challenge:
+    challenge = find_challenge(signed_in(viewer), slug)
+    if not may_instruct(viewer, challenge):
+        raise NotAllowed("Only this challenge's instructors can do that.")
+    return challenge
+
+
+def find_download(viewer: Viewer, slug: str, name: str) -> str:
+    """The stored name of one of the files that a challenge publishes."""
+    downloads = find_challenge(viewer, slug).downloads
+    if name not in downloads:
+        raise NotFound(f"There is no file “{name}”. The files are {', '.join(downloads)}.")
+    return downloads[name].name
+
+
+def find_board(viewer: Viewer, slug: str, kind: Board.Kind) -> Board:
+    challenge = find_challenge(viewer, slug)
+    if kind == Board.Kind.PRIVATE and not may_see_private_board(viewer, challenge):
+        raise NotAllowed("The private board stays hidden until the instructor reveals it.")
+    return challenge.boards.get(kind=kind)
+
+
+def find_team(viewer: Viewer, challenge: Challenge) -> Team | None:
+    if viewer.pk is None:
+        return None
+    return challenge.teams.filter(members__challenge=challenge, members__user_id=viewer.pk).first()
+
+
+def find_submission(viewer: Viewer, submission_id: int) -> Submission:
+    """For its team and its challenge's instructors."""
+    user = signed_in(viewer)
+    with_challenge = Submission.objects.select_related("team__challenge__revision")
+    for submission in with_challenge.filter(pk=submission_id):
+        challenge = submission.team.challenge
+        if may_instruct(user, challenge) or (
+            is_member(user, submission.team) and may_read(user, challenge)
+        ):
+            return submission
+    raise NotFound(f"You have no submission {submission_id}.")
+
+
+def is_member(user: AbstractUser, team: Team) -> bool:
+    return Member.objects.filter(team=team, user_id=user.pk).exists()

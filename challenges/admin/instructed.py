@@ -1,0 +1,56 @@
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from django.contrib import admin
+from django.db.models import Model, QuerySet
+from django.forms import ModelForm
+from django.http import HttpRequest
+
+from challenges import access
+from challenges.models import Challenge
+
+M = TypeVar("M", bound=Model)
+
+
+class InstructedAdmin(admin.ModelAdmin[M]):
+    """Shows an instructor the rows of their own challenges, and no others."""
+
+    challenge_path: str
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
+        own = access.instructed_challenge_ids(request.user)
+        return super().get_queryset(request).filter(**{f"{self.challenge_path}__in": own})
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return access.may_create(request.user)
+
+    def has_view_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return access.may_create(request.user)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+
+class ChallengeFilter(admin.RelatedFieldListFilter):
+    """Django's own would list other instructors' challenges too."""
+
+    def field_choices(
+        self, field: Any, request: HttpRequest, model_admin: Any
+    ) -> list[tuple[str, Any]]:
+        own = Challenge.objects.filter(pk__in=access.instructed_challenge_ids(request.user))
+        return [(str(pk), title) for pk, title in own.values_list("pk", "title")]
+
+    def has_output(self) -> bool:
+        return True
+
+
+def changes(form: ModelForm[Any]) -> dict[str, Any]:
+    """Saving the whole row instead could undo what a worker wrote meanwhile."""
+    changed: Sequence[str] = form.changed_data
+    return {name: form.cleaned_data[name] for name in changed}

@@ -1,0 +1,50 @@
+from django.contrib import admin
+from django.db.models import F, Prefetch, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+
+from challenges.admin.instructed import ChallengeFilter, InstructedAdmin
+from challenges.models import Challenge, Score, Submission
+
+
+@admin.register(Submission)
+class SubmissionAdmin(InstructedAdmin[Submission]):
+    """Read-only, and with exact scores, private ones included."""
+
+    challenge_path = "team__challenge"
+    list_display = ["id", "challenge", "team", "received_at", "status", "late", "public", "private"]
+    list_display_links = ["id", "challenge"]
+    list_filter = [("team__challenge", ChallengeFilter), "status", "late", "picked"]
+    list_select_related = ["team__challenge"]
+    search_fields = ["team__name"]
+    fields = [
+        *["challenge", "team", "user", "received_at", "file", "status", "message"],
+        *["late", "picked", "public", "private", "notes"],
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Submission]:
+        current = Score.objects.filter(revision=F("submission__team__challenge__revision"))
+        return super().get_queryset(request).prefetch_related(Prefetch("scores", current))
+
+    @admin.display(ordering="team__challenge")
+    def challenge(self, submission: Submission) -> Challenge:
+        return submission.team.challenge
+
+    @admin.display(description="Public score")
+    def public(self, submission: Submission) -> float | None:
+        return next((score.public for score in submission.scores.all()), None)
+
+    @admin.display(description="Private score")
+    def private(self, submission: Submission) -> float | str | None:
+        return next((s.private_fault or s.private for s in submission.scores.all()), None)
+
+    @admin.display
+    def notes(self, submission: Submission) -> str:
+        notes = [(note,) for score in submission.scores.all() for note in score.notes]
+        return format_html_join("", "<p>{}</p>", notes)
+
+    @admin.display
+    def file(self, submission: Submission) -> str:
+        url = reverse("submission_file", args=[submission.pk])
+        return format_html('<a href="{}">{}</a>', url, submission.filename)

@@ -1,0 +1,101 @@
+from django.conf import settings
+from django.http import FileResponse, HttpRequest, HttpResponse
+from ninja import File, Query, Router, Status, UploadedFile
+from ninja.pagination import paginate
+
+from challenges import access, boards, files
+from challenges.api.schemas import BoardOut, ChallengeChanges, ChallengeOut, SubmissionChanges
+from challenges.authoring.editing import edit_challenge
+from challenges.authoring.reveal import reveal
+from challenges.models import Board, Challenge
+from challenges.picks import set_picked
+from challenges.results import Result, result_of, team_results
+from challenges.submitting import submit
+
+router = Router()
+
+_LARGEST_OFFSET = 10**9
+
+
+@router.get("/challenges", response=list[ChallengeOut])
+@paginate
+def list_challenges(request: HttpRequest) -> list[Challenge]:
+    return access.readable_challenges(request.user)
+
+
+@router.get("/challenges/{slug}", response=ChallengeOut)
+def get_challenge(request: HttpRequest, slug: str) -> Challenge:
+    return access.find_challenge(request.user, slug)
+
+
+@router.patch("/challenges/{slug}", response=ChallengeOut)
+def change_challenge(request: HttpRequest, slug: str, changes: ChallengeChanges) -> Challenge:
+    """For its instructors. Times need a zone, as in `2030-05-01T18:00:00Z`."""
+    challenge = access.find_instructed_challenge(request.user, slug)
+    return edit_challenge(challenge, changes.model_dump(exclude_unset=True))
+
+
+@router.post("/challenges/{slug}/reveal", response=ChallengeOut)
+def reveal_challenge(request: HttpRequest, slug: str, cut_extensions: bool = False) -> Challenge:
+    """For its instructors. Closes the challenge and shows the private board, for good."""
+    challenge = access.find_instructed_challenge(request.user, slug)
+    return reveal(challenge, cut_extensions=cut_extensions)
+
+
+@router.get("/challenges/{slug}/files/{name}")
+def get_file(request: HttpRequest, slug: str, name: str) -> FileResponse:
+    return files.download(access.find_download(request.user, slug, name), name)
+
+
+@router.get("/challenges/{slug}/leaderboard", response=BoardOut)
+def get_leaderboard(
+    request: HttpRequest,
+    slug: str,
+    board: Board.Kind = Board.Kind.PUBLIC,
+    limit: int = Query(
+        settings.NINJA_PAGINATION_PER_PAGE, ge=1, le=settings.NINJA_PAGINATION_MAX_LIMIT
+    ),
+    offset: int = Query(0, ge=0, le=_LARGEST_OFFSET),
+) -> HttpResponse:
+    """Baselines stand among the teams, with `baseline` true and no rank."""
+    found = access.find_board(request.user, slug, board)
+    waiting = boards.still_to_score(found)
+
+    def as_json() -> str:
+        items = boards.rows(found, offset, limit)
+        page = BoardOut(items=items, count=boards.size(found), still_to_score=waiting)
+        return page.model_dump_json()
+
+    body = boards.cached(found, f"json:{offset}:{limit}:{waiting}", as_json)
+    return HttpResponse(body, content_type="application/json")
+
+
+@router.post("/challenges/{slug}/submissions", response={202: Result})
+def create_submission(request: HttpRequest, slug: str, file: File[UploadedFile]) -> Status[Result]:
+    """Scoring follows in a moment: ask for the submission until it has stopped waiting."""
+    user = access.signed_in(request.user)
+    return Status(202, result_of(submit(user, access.find_challenge(user, slug), file)))
+
+
+@router.get("/challenges/{slug}/submissions", response=list[Result])
+@paginate
+def list_submissions(request: HttpRequest, slug: str) -> list[Result]:
+    """Your team's, newest first."""
+    user = access.signed_in(request.user)
+    return team_results(access.find_team(user, access.find_challenge(user, slug)))
+
+
+@router.get("/submissions/{submission_id}", response=Result)
+def get_submission(request: HttpRequest, submission_id: int) -> Result:
+    return result_of(access.find_submission(request.user, submission_id))
+
+
+@router.patch("/submissions/{submission_id}", response=Result)
+def change_submission(
+    request: HttpRequest, submission_id: int, changes: SubmissionChanges
+) -> Result:
+    """Make it one of your team's final picks, or take it out of them."""
+    user = access.signed_in(request.user)
+    submission = access.find_submission(user, submission_id)
+    set_picked(user, submission, changes.picked)
+    return result_of(submission)

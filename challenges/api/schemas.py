@@ -1,0 +1,65 @@
+from datetime import datetime
+
+from ninja import Field, Schema
+from pydantic import AwareDatetime, ConfigDict
+
+from challenges.boards import Row
+from challenges.models import Challenge
+
+
+class ChallengeOut(Schema):
+    slug: str
+    title: str
+    summary: str
+    description: str
+    task: str = Field(validation_alias="revision.task")
+    metric: str = Field(validation_alias="revision.metric.name")
+    metrics: list[str] = Field(validation_alias="revision.metric_names")
+    higher_is_better: bool = Field(validation_alias="revision.metric.higher_is_better")
+    id_column: str = Field(validation_alias="revision.id_column")
+    target: str = Field(validation_alias="revision.target")
+    train_rows: int = Field(validation_alias="revision.train_rows")
+    test_rows: int = Field(validation_alias="revision.test_rows")
+    public_rows: int = Field(validation_alias="revision.public_rows")
+    private_rows: int = Field(validation_alias="revision.private_rows")
+    upload_limit: int = Field(validation_alias="revision.upload_limit")
+    files: list[str]
+    published: bool
+    daily_limit: int | None
+    final_picks: int
+    opens_at: datetime | None
+    closes_at: datetime | None
+    reveal_at_close: bool
+    revealed_at: datetime | None
+
+    @staticmethod
+    def resolve_files(challenge: Challenge) -> list[str]:
+        return list(challenge.downloads)
+
+
+class ChallengeChanges(Schema):
+    """Only the fields that are sent change."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    title: str = ""
+    summary: str = ""
+    description: str = ""
+    published: bool = True
+    daily_limit: int | None = None
+    final_picks: int = 2
+    opens_at: AwareDatetime | None = None
+    closes_at: AwareDatetime | None = None
+    reveal_at_close: bool = False
+
+
+class SubmissionChanges(Schema):
+    model_config = ConfigDict(extra="forbid")
+
+    picked: bool
+
+
+class BoardOut(Schema):
+    items: list[Row]
+    count: int
+    still_to_score: int

@@ -1,0 +1,1 @@
+"""What instructors do to a challenge: create, edit and reveal it."""

@@ -1,0 +1,112 @@
+"""Reading a board. Every read is a walk along one index, and is cached until the board changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypeVar, cast
+
+from django.core.cache import caches
+from django.db.models import Q, QuerySet
+
+from challenges.access import Viewer
+from challenges.models import Board, Job, Standing, Submission
+from challenges.results import rounded
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Row:
+    rank: int | None
+    team: str
+    team_id: int
+    baseline: bool
+    score: float | None
+    metrics: dict[str, float | None]
+    entries: int
+    submitted_at: datetime
+
+
+@dataclass(frozen=True)
+class Rung:
+    """A baseline, as a step to climb."""
+
+    name: str
+    score: float | None
+    hint: str
+
+
+def cached(board: Board, name: str, build: Callable[[], T]) -> T:
+    """Anything that follows from a board's standings and its challenge's settings."""
+    return cast(T, caches["derived"].get_or_set(f"{board.pk}:{board.version}:{name}", build))
+
+
+def size(board: Board) -> int:
+    return cached(board, "size", board.standings.count)
+
+
+def teams(board: Board) -> int:
+    return size(board) - len(rungs(board))
+
+
+def rows(board: Board, offset: int, limit: int) -> list[Row]:
+    standings = list(_in_order(board)[offset : offset + limit])
+    rank = _ranked_ahead(board, standings[0]) if standings and offset else 0
+    page = []
+    for standing in standings:
+        rank += standing.ranked
+        page.append(_row(board, standing, rank))
+    return page
+
+
+def own_row(board: Board, viewer: Viewer) -> Row | None:
+    def find() -> Row | None:
+        standing = _in_order(board).filter(team__members__user_id=viewer.pk).first()
+        return _row(board, standing, _ranked_ahead(board, standing) + 1) if standing else None
+
+    return cached(board, f"own:{viewer.pk}", find) if viewer.pk else None
+
+
+def rungs(board: Board) -> list[Rung]:
+    """From the lowest to the highest."""
+
+    def find() -> list[Rung]:
+        baselines = _in_order(board).filter(team__is_baseline=True).reverse()
+        return [Rung(s.team.name, _row(board, s, 0).score, s.team.hint) for s in baselines]
+
+    return cached(board, "rungs", find)
+
+
+def still_to_score(board: Board) -> int:
+    """On a private board, the submissions that were on time and may yet change it."""
+    if board.kind != Board.Kind.PRIVATE:
+        return 0
+    waiting = board.challenge.jobs.filter(kind=Job.Kind.SCORE).values("subject_id")
+    return Submission.objects.filter(pk__in=waiting, late=False).count()
+
+
+def _in_order(board: Board) -> QuerySet[Standing]:
+    return board.standings.select_related("team").order_by(*Standing.ORDER)
+
+
+def _ranked_ahead(board: Board, of: Standing) -> int:
+    earlier = Q(received_at__lt=of.received_at) | Q(
+        received_at=of.received_at, submission_id__lt=of.submission_id
+    )
+    at_least_as_good = board.standings.filter(ranked=True, loss__lte=of.loss)
+    return at_least_as_good.filter(Q(loss__lt=of.loss) | earlier).count()
+
+
+def _row(board: Board, standing: Standing, rank: int) -> Row:
+    revision = board.challenge.revision
+    metrics = rounded(revision, standing.metrics)
+    return Row(
+        rank=rank if standing.ranked else None,
+        team=standing.team.name,
+        team_id=standing.team_id,
+        baseline=not standing.ranked,
+        score=metrics[revision.metric.name],
+        metrics=metrics,
+        entries=standing.entries,
+        submitted_at=standing.received_at,
+    )

@@ -1,0 +1,22 @@
+from challenges.models.board import Board, Standing
+from challenges.models.challenge import Challenge, InstalledBuiltin
+from challenges.models.cohort import Cohort, Membership
+from challenges.models.job import Job
+from challenges.models.revision import Revision
+from challenges.models.submission import Score, Submission
+from challenges.models.team import Member, Team
+
+__all__ = [
+    "Board",
+    "Challenge",
+    "Cohort",
+    "InstalledBuiltin",
+    "Job",
+    "Member",
+    "Membership",
+    "Revision",
+    "Score",
+    "Standing",
+    "Submission",
+    "Team",
+]

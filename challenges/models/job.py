@@ -1,0 +1,25 @@
+from django.db import models
+from django.utils import timezone
+
+from challenges.models.challenge import Challenge
+
+
+class Job(models.Model):
+    """Work still to be done. The row goes in the transaction that records the result."""
+
+    class Kind(models.TextChoices):
+        SCORE = "score"  # a submission
+        RESCORE = "rescore"  # for a revision
+
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=20, choices=Kind)
+    subject_id = models.PositiveBigIntegerField()
+    # A claim moves this to the end of its lease.
+    available_at = models.DateTimeField(default=timezone.now, db_index=True)
+    tries = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "subject_id"], name="one_job_each")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.subject_id}"

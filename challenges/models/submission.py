@@ -1,0 +1,66 @@
+from django.conf import settings
+from django.db import models
+
+from challenges.models.revision import Revision
+from challenges.models.team import Team
+
+
+class Submission(models.Model):
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        SCORED = "scored"
+        REJECTED = "rejected"  # the submitter's to mend
+        FAILED = "failed"  # the site's fault
+
+    WAITING = (Status.QUEUED, Status.RUNNING)
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="submissions", db_index=False)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", db_index=False
+    )
+    received_at = models.DateTimeField()
+    late = models.BooleanField(default=False)
+    filename = models.CharField(max_length=255)
+    predictions = models.FileField()
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    message = models.TextField(blank=True)
+    picked = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["team", "received_at"]),
+            models.Index(fields=["user", "received_at"]),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(picked=False) | models.Q(status="scored", late=False),
+                name="picks_are_scored_and_on_time",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Submission {self.pk}"
+
+
+class Score(models.Model):
+    """A submission's exact scores under one revision. Null is undefined, and is never ranked."""
+
+    submission = models.ForeignKey(
+        Submission, models.CASCADE, related_name="scores", db_index=False
+    )
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+    public = models.FloatField(null=True)
+    private = models.FloatField(null=True)
+    public_metrics = models.JSONField(default=dict)
+    private_metrics = models.JSONField(default=dict)
+    notes = models.JSONField(default=list)
+    private_fault = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["submission", "revision"], name="scored_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"Score of submission {self.submission_id}"

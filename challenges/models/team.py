@@ -1,0 +1,47 @@
+from datetime import datetime
+
+from django.conf import settings
+from django.db import models
+
+from challenges.models.challenge import Challenge
+
+
+class Team(models.Model):
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="teams")
+    name = models.CharField(max_length=150)
+    is_baseline = models.BooleanField(default=False)
+    hint = models.TextField(
+        blank=True, max_length=2_000, help_text="How to get past this baseline, in Markdown."
+    )
+    extended_until = models.DateTimeField(
+        null=True, blank=True, help_text="This team's own deadline, if later than the challenge's."
+    )
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def deadline(self) -> datetime | None:
+        closes_at, revealed_at = self.challenge.closes_at, self.challenge.revealed_at
+        if closes_at is None:
+            return None
+        extended = max(closes_at, self.extended_until or closes_at)
+        return min(extended, revealed_at or extended)
+
+    def is_late(self, moment: datetime) -> bool:
+        return self.deadline is not None and moment > self.deadline
+
+
+class Member(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # Repeats the team's, so that the database can hold the constraint below.
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user", "challenge"], name="one_team_per_challenge")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.team}"

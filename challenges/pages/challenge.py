@@ -1,0 +1,76 @@
+"""The list of challenges, and one challenge's own page."""
+
+from collections.abc import Iterator
+
+from django.core.cache import caches
+from django.db.models import Count
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.cache import patch_cache_control
+from django.views.decorators.http import require_safe
+
+from challenges import access, boards, files
+from challenges.models import Board, Revision, Standing
+from challenges.pages.submissions import entry_context
+from grader.metrics.metric import Kind, Need
+from grader.plots import TRAINING_PLOTS
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    on_public_boards = Standing.objects.filter(board__kind=Board.Kind.PUBLIC, ranked=True)
+    teams = dict(on_public_boards.values_list("board__challenge").annotate(Count("id")))
+    challenges = [(c, teams.get(c.pk, 0)) for c in access.readable_challenges(request.user)]
+    return render(request, "challenges/home.html", {"challenges": challenges})
+
+
+@require_safe
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    board = access.find_board(request.user, slug, Board.Kind.PUBLIC)
+    challenge = board.challenge
+    context = entry_context(request.user, challenge) | {
+        "rungs": boards.rungs(board),
+        "requirements": list(_requirements(challenge.revision)),
+        "plot": TRAINING_PLOTS[challenge.revision.task],
+    }
+    return render(request, "challenges/overview.html", context)
+
+
+@require_safe
+def download(request: HttpRequest, slug: str, name: str) -> FileResponse:
+    return files.download(access.find_download(request.user, slug, name), name)
+
+
+@require_safe
+def training_plot(request: HttpRequest, slug: str) -> HttpResponse:
+    challenge = access.find_challenge(request.user, slug)
+    revision, dark = challenge.revision, "dark" in request.GET
+
+    def draw() -> bytes:
+        train = files.read(challenge.train.name)
+        plot = TRAINING_PLOTS[revision.task]
+        return plot.render(train, revision.id_column, revision.target, dark)
+
+    png = caches["derived"].get_or_set(f"plot:{challenge.train.name}:{dark}", draw)
+    response = HttpResponse(png, content_type="image/png")
+    patch_cache_control(response, private=True, max_age=3600)
+    return response
+
+
+def _requirements(revision: Revision) -> Iterator[str]:
+    """What a student must know of the metrics' settings before they send a file."""
+    needs = {need for metric in revision.metrics for need in metric.needs}
+    if revision.metric.takes is Kind.PROBABILITY:
+        yield (
+            f"Send the probability of the class {revision.positive_class}."
+            if revision.positive_class
+            else "Send a column of probabilities for each class, named after it."
+        )
+    if Need.POSITIVE_CLASS in needs:
+        yield f"The positive class is {revision.positive_class}."
+    if Need.FEATURES in needs:
+        smallest = revision.rules.smallest_cluster(revision.test_rows)
+        yield (
+            f"A silhouette needs 2 to {revision.max_clusters:,} clusters, "
+            f"each of at least {smallest:,} rows."
+        )

@@ -1,0 +1,61 @@
+"""Turns a refusal into a page, and refuses an oversized request before its body is read."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.defaultfilters import filesizeformat
+from django_htmx.http import HttpResponseClientRefresh
+
+from challenges.access import may_create
+from challenges.models import Challenge
+from challenges.refusals import NotSignedIn, Refusal, TooLarge
+from challenges.submitting import check_size
+from grader.tables.table import TABLE_LIMIT
+
+_ORDINARY_REQUEST = 2**20
+_FORM_OVERHEAD = 2**14
+_THREE_TABLES = 3 * TABLE_LIMIT + _ORDINARY_REQUEST
+
+
+class RefusalMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_view(
+        self, request: HttpRequest, view: object, args: object, kwargs: dict[str, Any]
+    ) -> HttpResponse | None:
+        try:
+            _check_length(request, kwargs.get("slug"))
+        except TooLarge as refusal:
+            return _answer(request, refusal)
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return _answer(request, error) if isinstance(error, Refusal) else None
+
+
+def _check_length(request: HttpRequest, slug: str | None) -> None:
+    declared = request.META.get("CONTENT_LENGTH", "")
+    length = int(declared) if declared.isdecimal() else 0
+    if length <= _ORDINARY_REQUEST:
+        return
+    if challenge := Challenge.objects.filter(slug=slug).first():
+        check_size(challenge, length - _FORM_OVERHEAD)
+    elif length > (limit := _THREE_TABLES if may_create(request.user) else _ORDINARY_REQUEST):
+        raise TooLarge(f"This request is larger than the limit of {filesizeformat(limit)}.")
+
+
+def _answer(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if request.resolver_match and request.resolver_match.app_name == "ninja":
+        return refusal.as_json()
+    in_place = "HX-Request" in request.headers
+    if isinstance(refusal, NotSignedIn):
+        return HttpResponseClientRefresh() if in_place else redirect_to_login(request.path)
+    template = "challenges/parts/refusal.html" if in_place else "refusal.html"
+    return render(request, template, {"refusal": refusal}, status=refusal.status)

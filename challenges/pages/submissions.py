@@ -1,0 +1,100 @@
+"""Uploading, waiting for the result, and a team's own submissions."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from challenges import access, boards, files
+from challenges.models import Board, Challenge, Submission
+from challenges.picks import set_picked
+from challenges.quota import attempts
+from challenges.refusals import Conflict, Invalid
+from challenges.results import result_of, team_results
+from challenges.standings import final_ids
+from challenges.submitting import submit
+
+PAGE_RESULTS = 50
+# A page asks soon at first, since most scores take a moment, and then ever less often.
+_FIRST_POLL_MS, _SLOWEST_POLL_MS = 40, 2_000
+
+
+@require_POST
+def upload(request: HttpRequest, slug: str) -> HttpResponse:
+    user = access.signed_in(request.user)
+    challenge = access.find_challenge(user, slug)
+    uploads = request.FILES.getlist("file")
+    if len(uploads) != 1:
+        raise Invalid("Choose one file of predictions.")
+    submission = submit(user, challenge, uploads[0])
+    if "HX-Request" in request.headers:
+        return _result_card(request, submission)
+    return redirect("submissions", slug)
+
+
+@require_safe
+def result(request: HttpRequest, submission_id: int) -> HttpResponse:
+    return _result_card(request, access.find_submission(request.user, submission_id))
+
+
+@require_safe
+def mine(request: HttpRequest, slug: str) -> HttpResponse:
+    user = access.signed_in(request.user)
+    challenge = access.find_challenge(user, slug)
+    context = entry_context(user, challenge)
+    team = context["team"]
+    page = Paginator(team_results(team), PAGE_RESULTS).get_page(request.GET.get("page"))
+    context |= {
+        "page": page,
+        "finals": final_ids(challenge, team) if team else set(),
+        "any_waiting": any(result.is_waiting for result in page),
+    }
+    return render(request, "challenges/submissions.html", context)
+
+
+@require_POST
+def pick(request: HttpRequest, submission_id: int) -> HttpResponse:
+    user = access.signed_in(request.user)
+    submission = access.find_submission(user, submission_id)
+    try:
+        set_picked(user, submission, request.POST.get("picked") == "yes")
+    except Conflict as refusal:
+        messages.error(request, str(refusal))
+    query = {"page": request.POST.get("page", "1")}
+    return redirect(reverse("submissions", args=[submission.team.challenge.slug], query=query))
+
+
+@require_safe
+def download(request: HttpRequest, submission_id: int) -> FileResponse:
+    submission = access.find_submission(request.user, submission_id)
+    return files.download(submission.predictions.name, submission.filename)
+
+
+def entry_context(viewer: access.Viewer, challenge: Challenge) -> dict[str, Any]:
+    """Where the viewer stands with the challenge's rules."""
+    team, now = access.find_team(viewer, challenge), timezone.now()
+    return {
+        "challenge": challenge,
+        "team": team,
+        "attempts": attempts(challenge, team, now),
+        "deadline": team.deadline if team else challenge.closes_at,
+        "closed": team.is_late(now) if team else challenge.is_closed,
+    }
+
+
+def _result_card(request: HttpRequest, submission: Submission) -> HttpResponse:
+    challenge, outcome = submission.team.challenge, result_of(submission)
+    context: dict[str, Any] = {"challenge": challenge, "result": outcome}
+    if outcome.is_waiting:
+        waited_ms = (timezone.now() - submission.received_at).total_seconds() * 1000
+        context["poll_ms"] = round(min(max(waited_ms, _FIRST_POLL_MS), _SLOWEST_POLL_MS))
+    else:
+        board = challenge.boards.get(kind=Board.Kind.PUBLIC)
+        context |= entry_context(request.user, challenge)
+        context |= {"own": boards.own_row(board, request.user), "teams": boards.teams(board)}
+    return render(request, "challenges/parts/result.html", context)

@@ -1,0 +1,109 @@
+"""Which submission stands for a team on each board. Callers hold the challenge's lock."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
+
+from django.db.models import F
+
+from challenges.models import Board, Challenge, Score, Standing, Team
+from grader.metrics.metric import Metric
+from grader.outcomes import Scores
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A submission that counts: on time, with a public score."""
+
+    team_id: int
+    is_baseline: bool
+    submission_id: int
+    received_at: datetime
+    picked: bool
+    public: Scores
+    private: Scores
+
+
+def update_standings(challenge: Challenge, team: Team | None = None) -> None:
+    """Work one team's standings out anew from its submissions, or every team's."""
+    boards = {board.kind: board for board in challenge.boards.all()}
+    standings = [
+        standing
+        for _, entries in groupby(_entries(challenge, team), attrgetter("team_id"))
+        for standing in _standings(challenge, boards, list(entries))
+    ]
+    outdated = team.standings if team else Standing.objects.filter(board__challenge=challenge)
+    outdated.all().delete()
+    Standing.objects.bulk_create(standings)
+    touch_boards(challenge)
+
+
+def touch_boards(challenge: Challenge) -> None:
+    """Both boards, changed or not, so that no version tells anything about a private score."""
+    challenge.boards.update(version=F("version") + 1)
+
+
+def final_ids(challenge: Challenge, team: Team) -> set[int]:
+    return {entry.submission_id for entry in _finals(challenge, list(_entries(challenge, team)))}
+
+
+def _entries(challenge: Challenge, team: Team | None) -> Iterator[Entry]:
+    scores = Score.objects.filter(
+        revision_id=challenge.revision_id, submission__late=False, public__isnull=False
+    )
+    if team:
+        scores = scores.filter(submission__team=team)
+    rows = scores.order_by("submission__team_id").values_list(
+        "submission__team_id",
+        "submission__team__is_baseline",
+        "submission_id",
+        "submission__received_at",
+        "submission__picked",
+        "public_metrics",
+        "private_metrics",
+    )
+    return (Entry(*row) for row in rows.iterator())
+
+
+def _finals(challenge: Challenge, entries: list[Entry]) -> list[Entry]:
+    """The team's picks, filled up with its best public submissions."""
+    metric = challenge.revision.metric
+    by_preference = sorted(entries, key=lambda e: (not e.picked, _order(metric, e, e.public)))
+    return by_preference[: challenge.final_picks]
+
+
+def _standings(
+    challenge: Challenge, boards: dict[str, Board], entries: list[Entry]
+) -> Iterator[Standing]:
+    metric = challenge.revision.metric
+    contenders = {
+        Board.Kind.PUBLIC: [(entry, entry.public) for entry in entries],
+        Board.Kind.PRIVATE: [(entry, entry.private) for entry in _finals(challenge, entries)],
+    }
+    for kind, candidates in contenders.items():
+        defined = [(e, scores) for e, scores in candidates if scores.get(metric.name) is not None]
+        if defined:
+            best, scores = min(defined, key=lambda candidate: _order(metric, *candidate))
+            yield Standing(
+                board=boards[kind],
+                team_id=best.team_id,
+                submission_id=best.submission_id,
+                loss=_loss(metric, scores),
+                received_at=best.received_at,
+                metrics=scores,
+                entries=len(entries),
+                ranked=not best.is_baseline,
+            )
+
+
+def _order(metric: Metric, entry: Entry, scores: Scores) -> tuple[float, datetime, int]:
+    """As `Standing.ORDER`: the earlier submission wins a tie."""
+    return _loss(metric, scores), entry.received_at, entry.submission_id
+
+
+def _loss(metric: Metric, scores: Scores) -> float:
+    score = scores[metric.name]
+    assert score is not None
+    return -score if metric.higher_is_better else score

@@ -1,0 +1,56 @@
+"""Celery's tasks. A message only wakes a worker: what there is to do stands in the database."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from celery import shared_task
+
+from challenges.authoring.reveal import reveal_closed_challenges
+from challenges.models import Job
+from challenges.work import jobs, rescoring, scoring
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Handler:
+    run: Callable[[Job], None]
+    give_up: Callable[[Job], None]
+
+
+HANDLERS: dict[str, Handler] = {
+    Job.Kind.SCORE: Handler(scoring.score_submission, scoring.fail_submission),
+    Job.Kind.RESCORE: Handler(rescoring.rescore, rescoring.abandon),
+}
+
+
+@shared_task(name=jobs.WORK_TASK)
+def work() -> None:
+    if run_next_job():
+        # So one message is enough to empty a queue whose own messages were lost.
+        jobs.wake_worker()
+
+
+@shared_task(name="challenges.sweep")
+def sweep() -> None:
+    jobs.wake_worker()
+    reveal_closed_challenges()
+
+
+def run_next_job() -> bool:
+    job = jobs.claim()
+    if job is None:
+        return False
+    handler = HANDLERS[job.kind]
+    try:
+        if job.tries > jobs.MAX_TRIES:
+            handler.give_up(job)
+        else:
+            handler.run(job)
+    except jobs.LeaseLost:
+        logger.warning("Dropped the result of job %s: it is another worker's now, or gone", job)
+    except Exception:
+        logger.exception("Job %s failed on try %d", job, job.tries)
+        jobs.retry_soon(job)
+    return True

@@ -1,0 +1,76 @@
+"""Scoring one submission, and recording the result."""
+
+from functools import lru_cache
+
+from challenges import files
+from challenges.models import Challenge, Job, Revision, Score, Submission
+from challenges.standings import update_standings
+from challenges.work.jobs import enqueue, finishing
+from grader.grading import grade
+from grader.outcomes import Outcome, Rejected, Scored
+from grader.rules import Rules
+from grader.solution import Solution, load_solution
+
+FAILED_MESSAGE = (
+    "The site could not score this file. That is not your fault, and it used no attempt. "
+    "Send it again, and tell your instructor if this keeps happening."
+)
+
+
+def score_submission(job: Job) -> None:
+    this = Submission.objects.filter(pk=job.subject_id)
+    this.filter(status=Submission.Status.QUEUED).update(status=Submission.Status.RUNNING)
+    submission = this.select_related("team__challenge__revision").get()
+    revision = submission.team.challenge.revision
+    outcome = grade_submission(submission.team.challenge, revision, submission)
+    with finishing(job) as challenge:
+        if challenge.revision_id == revision.pk:
+            challenge.revision = revision
+            record(challenge, submission, outcome)
+        else:  # the rules changed meanwhile
+            enqueue(challenge, Job.Kind.SCORE, submission.pk)
+
+
+def fail_submission(job: Job) -> None:
+    with finishing(job):
+        Submission.objects.filter(pk=job.subject_id).update(
+            status=Submission.Status.FAILED, message=FAILED_MESSAGE
+        )
+
+
+def grade_submission(challenge: Challenge, revision: Revision, submission: Submission) -> Outcome:
+    solution = _solution(
+        revision.solution.name, revision.rules, challenge.train.name, challenge.test.name
+    )
+    return grade(solution, files.read(submission.predictions.name))
+
+
+def record(challenge: Challenge, submission: Submission, outcome: Outcome) -> None:
+    """The status, the score and the standings, within the caller's one transaction."""
+    if isinstance(outcome, Rejected):
+        submission.status, submission.message = Submission.Status.REJECTED, outcome.message
+    else:
+        submission.status = Submission.Status.SCORED
+        as_score(challenge.revision, submission, outcome).save()
+        update_standings(challenge, submission.team)
+    submission.save(update_fields=["status", "message"])
+
+
+def as_score(revision: Revision, submission: Submission, scored: Scored) -> Score:
+    private = scored.private or {}
+    return Score(
+        submission=submission,
+        revision=revision,
+        public=scored.public.get(revision.metric.name),
+        private=private.get(revision.metric.name),
+        public_metrics=dict(scored.public),
+        private_metrics=dict(private),
+        notes=list(scored.notes),
+        private_fault=scored.private_fault,
+    )
+
+
+@lru_cache(maxsize=32)
+def _solution(solution: str, rules: Rules, train: str, test: str) -> Solution:
+    """Stored files never change, so their names can stand for them."""
+    return load_solution(files.read(solution), rules, files.read(train), files.read(test))

@@ -1,0 +1,29 @@
+"""Only admins hold the permissions for these pages, so no instructor can promote themselves."""
+
+from allauth.account import admin as allauth_admin
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
+
+from heldout.accounts.models import User
+
+admin.site.unregister([Group, allauth_admin.EmailAddress])
+
+
+@admin.register(User)
+class UserAdmin(auth_admin.UserAdmin[User]):
+    list_display = ["username", "is_staff", "is_superuser", "is_active", "last_login"]
+    list_filter = ["is_staff", "is_superuser", "is_active"]
+    readonly_fields = ["last_login", "date_joined"]
+    fieldsets = [
+        (None, {"fields": ["username", "password", "email"]}),
+        (
+            "Role",
+            {
+                "description": "Staff are instructors: they create challenges and run their own. "
+                "A superuser, who must be staff too, runs every challenge and manages accounts.",
+                "fields": ["is_active", "is_staff", "is_superuser"],
+            },
+        ),
+        ("Dates", {"fields": ["last_login", "date_joined"]}),
+    ]

@@ -1,0 +1,19 @@
+from django import forms
+from django.contrib.auth.forms import UserCreationForm
+
+from heldout.accounts.models import Token, User
+
+
+class FirstAdminForm(UserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["username"]
+        help_texts = {"username": ""}
+
+
+class TokenForm(forms.ModelForm[Token]):
+    class Meta:
+        model = Token
+        fields = ["name"]
+        labels = {"name": "Where will you use it?"}
+        widgets = {"name": forms.TextInput({"placeholder": "My notebook"})}

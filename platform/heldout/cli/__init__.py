@@ -1,0 +1,14 @@
+"""The `heldout` command. Each part imports Django or the grader only once it runs."""
+
+import click
+
+from heldout.cli.adduser import adduser
+from heldout.cli.manage import manage
+from heldout.cli.score import score
+from heldout.cli.serve import serve
+
+
+@click.group(commands=[serve, adduser, score, manage])
+@click.version_option(package_name="heldout")
+def main() -> None:
+    """Competitions and autograding for machine-learning courses."""

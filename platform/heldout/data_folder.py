@@ -1,0 +1,46 @@
+"""The one folder that holds a site: its database, its files and its secret."""
+
+import os
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock
+from platformdirs import user_data_path
+
+VARIABLE = "HELDOUT_DATA"
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    path: Path
+
+    @classmethod
+    def from_environment(cls) -> "DataFolder":
+        chosen = os.environ.get(VARIABLE) or user_data_path("heldout", appauthor=False)
+        return cls(Path(chosen).expanduser().resolve())
+
+    @property
+    def database(self) -> Path:
+        return self.path / "heldout.sqlite3"
+
+    @property
+    def files(self) -> Path:
+        return self.path / "files"
+
+    @property
+    def secret(self) -> Path:
+        return self.path / "secret"
+
+    def lock(self, purpose: str) -> BaseFileLock:
+        return FileLock(self.path / f"{purpose}.lock")
+
+    def create(self) -> None:
+        """Make what is missing, readable by its owner alone."""
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self.lock("create"):
+            for file in (self.database, self.secret):
+                if not file.exists():
+                    file.touch(mode=0o600)
+            if not self.secret.stat().st_size:
+                self.secret.write_text(secrets.token_urlsafe(48))

@@ -1,0 +1,67 @@
+"""The web server. granian runs the site in one child process, and the worker runs there too."""
+
+import multiprocessing
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.wsgi import get_wsgi_application
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+# Many more would starve each other of SQLite's write lock. With two, slow uploads stall the site.
+THREADS = 8
+
+
+def claim_address(host: str, port: int) -> str:
+    """The numeric address of `host`, or an OSError. granian would share a busy port in silence."""
+    family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+    with socket.create_server(address[:2], family=family) as probe:
+        return str(probe.getsockname()[0])
+
+
+def run(address: str, port: int, when_ready: Callable[[], None]) -> None:
+    threading.Thread(target=_await_port, args=(address, port, when_ready), daemon=True).start()
+    Granian(
+        "heldout.server:application",
+        factory=True,
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=1,  # memory:// reaches no other process
+        blocking_threads=THREADS,
+        websockets=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=5,
+        log_level=LogLevels.error,
+    ).serve()
+
+
+def application() -> WSGIHandler:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    site = get_wsgi_application()
+    from heldout.celery import start_embedded_worker
+
+    start_embedded_worker()
+    return site
+
+
+def _end_with_parent() -> None:
+    """Otherwise a killed `heldout serve` would leave this process behind, holding the port."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _await_port(address: str, port: int, when_ready: Callable[[], None]) -> None:
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    while True:
+        with suppress(OSError), socket.create_connection((reachable, port), timeout=1):
+            break
+        time.sleep(0.02)
+    when_ready()

@@ -1,0 +1,156 @@
+"""Django's settings. What an operator may change comes from the environment."""
+
+from pathlib import Path
+
+import django_stubs_ext
+import environ
+
+from heldout.data_folder import DataFolder
+
+# Lets generic classes such as ModelAdmin[Team] be written at run time.
+django_stubs_ext.monkeypatch()
+
+env = environ.Env()
+
+DATA_FOLDER = DataFolder.from_environment()
+DATA_FOLDER.create()
+
+SECRET_KEY = DATA_FOLDER.secret.read_text().strip()
+DEBUG = env.bool("HELDOUT_DEBUG", default=False)
+ALLOWED_HOSTS = env.list("HELDOUT_HOSTS", default=[".localhost", "127.0.0.1", "[::1]"])
+TIME_ZONE = env.str("HELDOUT_TIME_ZONE", default="UTC")
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "heldout",
+    "heldout.accounts",
+    "challenges",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "ninja",  # listed so that the API's docs page loads nothing from another host
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "challenges.pages.middleware.RefusalMiddleware",  # before CSRF, which reads the body
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "heldout.time_zones.viewer_time_zone",
+]
+
+ROOT_URLCONF = "heldout.urls"
+
+# A wheel carries the templates inside the package. A checkout has them at its top.
+_package = Path(__file__).parent
+_templates = _package / "templates"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_templates if _templates.is_dir() else _package.parents[1] / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_FOLDER.database,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A transaction that starts by reading cannot wait for the write lock later.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            # FULL: an upload that was answered outlives a power cut.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+_in_memory = "django.core.cache.backends.locmem.LocMemCache"
+CACHES = {
+    "default": {"BACKEND": _in_memory, "OPTIONS": {"MAX_ENTRIES": 100_000}},
+    # Apart, so that a busy board cannot push the counts of failed sign-ins out.
+    "derived": {
+        "BACKEND": _in_memory,
+        "LOCATION": "derived",
+        "TIMEOUT": None,
+        "OPTIONS": {"MAX_ENTRIES": 2_000},
+    },
+}
+
+# There is no MEDIA_URL: stored files leave only through views that check who asks.
+STORAGES = {
+    "default": {
+        "BACKEND": "heldout.storage.DurableStorage",
+        "OPTIONS": {
+            "location": DATA_FOLDER.files,
+            "file_permissions_mode": 0o600,
+            "directory_permissions_mode": 0o700,
+        },
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+# Browsers share cookies between the ports of localhost, where other Django sites may run.
+SESSION_COOKIE_NAME = "heldout_session"
+CSRF_COOKIE_NAME = "heldout_csrf"
+
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+# A whole class may share one address, so the tight limit is the one per account name.
+ACCOUNT_RATE_LIMITS = {
+    "signup": "600/m/ip",
+    "login": "1200/m/ip",
+    "login_failed": "300/m/ip,10/5m/key",
+}
+
+NINJA_PAGINATION_PER_PAGE = 100
+NINJA_PAGINATION_MAX_LIMIT = 1_000
+
+CELERY_BROKER_URL = "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.005}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# With a limit, a worker on memory:// waits up to two seconds for its own acknowledgements.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}
