@@ -4,6 +4,7 @@ What someone may not know of is "not found", so that a refusal tells them nothin
 """
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser
+from django.db.models.fields.files import FieldFile
 
 from challenges.models import Board, Challenge, Member, Membership, Submission, Team
 from challenges.refusals import NotAllowed, NotFound, NotSignedIn
@@ -71,12 +72,11 @@ def find_instructed_challenge(viewer: Viewer, slug: str) -> Challenge:
     return challenge
 
 
-def find_download(viewer: Viewer, slug: str, name: str) -> str:
-    """The stored name of one of the files that a challenge publishes."""
+def find_download(viewer: Viewer, slug: str, name: str) -> FieldFile:
     downloads = find_challenge(viewer, slug).downloads
     if name not in downloads:
         raise NotFound(f"There is no file “{name}”. The files are {', '.join(downloads)}.")
-    return downloads[name].name
+    return downloads[name]
 
 
 def find_board(viewer: Viewer, slug: str, kind: Board.Kind) -> Board:

@@ -60,11 +60,14 @@ def rows(board: Board, offset: int, limit: int) -> list[Row]:
 
 
 def own_row(board: Board, viewer: Viewer) -> Row | None:
+    if (user_id := viewer.pk) is None:
+        return None
+
     def find() -> Row | None:
-        standing = _in_order(board).filter(team__members__user_id=viewer.pk).first()
+        standing = _in_order(board).filter(team__members__user_id=user_id).first()
         return _row(board, standing, _ranked_ahead(board, standing) + 1) if standing else None
 
-    return cached(board, f"own:{viewer.pk}", find) if viewer.pk else None
+    return cached(board, f"own:{user_id}", find)
 
 
 def rungs(board: Board) -> list[Rung]:

@@ -9,6 +9,7 @@ from uuid import uuid4
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.db import models, transaction
+from django.db.models.fields.files import FieldFile
 from django.http import FileResponse
 
 Store = Callable[[bytes | File[bytes]], str]
@@ -37,8 +38,8 @@ def read(name: str) -> bytes:
         return bytes(file.read())
 
 
-def download(name: str, filename: str) -> FileResponse:
-    return FileResponse(default_storage.open(name), as_attachment=True, filename=filename)
+def download(file: FieldFile, filename: str) -> FileResponse:
+    return FileResponse(file.open(), as_attachment=True, filename=filename)
 
 
 def delete_files_of(instance: models.Model, **kwargs: Any) -> None:

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import admin, messages
@@ -53,7 +54,7 @@ class ChallengeAdmin(InstructedAdmin[Challenge]):
         edit_challenge(obj, changes(form))
 
     def get_deleted_objects(
-        self, objs: list[Challenge] | QuerySet[Challenge], request: HttpRequest
+        self, objs: Sequence[Challenge] | QuerySet[Challenge], request: HttpRequest
     ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
         """Counts in place of a list of every row, which may not be deleted one by one."""
         submissions = Submission.objects.filter(team__challenge__in=objs, team__is_baseline=False)
@@ -139,7 +140,7 @@ class ChallengeAdmin(InstructedAdmin[Challenge]):
 
     def solution_view(self, request: HttpRequest, pk: int) -> FileResponse:
         challenge = self._find(request, pk)
-        return files.download(challenge.revision.solution.name, f"{challenge.slug}-solution.csv")
+        return files.download(challenge.revision.solution, f"{challenge.slug}-solution.csv")
 
     @method_decorator(require_POST)
     def close_view(self, request: HttpRequest, pk: int) -> HttpResponse:

@@ -18,8 +18,8 @@ class TeamAdmin(InstructedAdmin[Team]):
     def has_change_permission(self, request: HttpRequest, obj: Team | None = None) -> bool:
         return access.may_create(request.user)
 
-    def get_fields(self, request: HttpRequest, obj: Team | None = None) -> list[str]:
-        return ["challenge", "name", "hint" if obj and obj.is_baseline else "extended_until"]
+    def get_fields(self, request: HttpRequest, obj: Team | None = None) -> tuple[str, ...]:
+        return "challenge", "name", "hint" if obj and obj.is_baseline else "extended_until"
 
     def get_readonly_fields(self, request: HttpRequest, obj: Team | None = None) -> list[str]:
         return ["challenge", *(FIXED_BY_REVEAL if obj and obj.challenge.is_revealed else ())]

@@ -1,20 +1,23 @@
-from django.conf import settings
 from django.http import FileResponse, HttpRequest, HttpResponse
 from ninja import File, Query, Router, Status, UploadedFile
 from ninja.pagination import paginate
 
 from challenges import access, boards, files
-from challenges.api.schemas import BoardOut, ChallengeChanges, ChallengeOut, SubmissionChanges
+from challenges.api.schemas import (
+    BoardOut,
+    BoardQuery,
+    ChallengeChanges,
+    ChallengeOut,
+    SubmissionChanges,
+)
 from challenges.authoring.editing import edit_challenge
 from challenges.authoring.reveal import reveal
-from challenges.models import Board, Challenge
+from challenges.models import Challenge
 from challenges.picks import set_picked
 from challenges.results import Result, result_of, team_results
 from challenges.submitting import submit
 
 router = Router()
-
-_LARGEST_OFFSET = 10**9
 
 
 @router.get("/challenges", response=list[ChallengeOut])
@@ -48,25 +51,17 @@ def get_file(request: HttpRequest, slug: str, name: str) -> FileResponse:
 
 
 @router.get("/challenges/{slug}/leaderboard", response=BoardOut)
-def get_leaderboard(
-    request: HttpRequest,
-    slug: str,
-    board: Board.Kind = Board.Kind.PUBLIC,
-    limit: int = Query(
-        settings.NINJA_PAGINATION_PER_PAGE, ge=1, le=settings.NINJA_PAGINATION_MAX_LIMIT
-    ),
-    offset: int = Query(0, ge=0, le=_LARGEST_OFFSET),
-) -> HttpResponse:
+def get_leaderboard(request: HttpRequest, slug: str, query: Query[BoardQuery]) -> HttpResponse:
     """Baselines stand among the teams, with `baseline` true and no rank."""
-    found = access.find_board(request.user, slug, board)
+    found = access.find_board(request.user, slug, query.board)
     waiting = boards.still_to_score(found)
 
     def as_json() -> str:
-        items = boards.rows(found, offset, limit)
+        items = boards.rows(found, query.offset, query.limit)
         page = BoardOut(items=items, count=boards.size(found), still_to_score=waiting)
         return page.model_dump_json()
 
-    body = boards.cached(found, f"json:{offset}:{limit}:{waiting}", as_json)
+    body = boards.cached(found, f"json:{query.offset}:{query.limit}:{waiting}", as_json)
     return HttpResponse(body, content_type="application/json")
 
 

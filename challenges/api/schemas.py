@@ -1,10 +1,11 @@
 from datetime import datetime
 
+from django.conf import settings
 from ninja import Field, Schema
 from pydantic import AwareDatetime, ConfigDict
 
 from challenges.boards import Row
-from challenges.models import Challenge
+from challenges.models import Board, Challenge
 
 
 class ChallengeOut(Schema):
@@ -57,6 +58,14 @@ class SubmissionChanges(Schema):
     model_config = ConfigDict(extra="forbid")
 
     picked: bool
+
+
+class BoardQuery(Schema):
+    board: Board.Kind = Board.Kind.PUBLIC
+    limit: int = Field(
+        settings.NINJA_PAGINATION_PER_PAGE, ge=1, le=settings.NINJA_PAGINATION_MAX_LIMIT
+    )
+    offset: int = Field(0, ge=0, le=10**9)
 
 
 class BoardOut(Schema):

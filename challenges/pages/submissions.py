@@ -72,7 +72,7 @@ def pick(request: HttpRequest, submission_id: int) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, submission_id: int) -> FileResponse:
     submission = access.find_submission(request.user, submission_id)
-    return files.download(submission.predictions.name, submission.filename)
+    return files.download(submission.predictions, submission.filename)
 
 
 def entry_context(viewer: access.Viewer, challenge: Challenge) -> dict[str, Any]:

@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+ifeq ($(shell command -v uv),)
+MAKE_VENV := $(PYTHON) -m venv .venv
+INSTALL := $(BIN)/python -m pip install --quiet
+else
+MAKE_VENV := uv venv --quiet --seed --allow-existing .venv
+INSTALL := uv pip install --quiet --python $(BIN)/python
+endif
+
+.PHONY: install run test lint bench lock
+
+install: .venv/installed
+
+# Options go in ARGS, as in: make run ARGS="--port 8001"
+run: .venv/installed
+	@$(BIN)/heldout serve $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: export HELDOUT_DATA := $(CURDIR)/.venv/lint-site
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.scoring
+	$(BIN)/python -m benchmarks.upload
+	$(BIN)/python -m benchmarks.leaderboard
+
+lock:
+	uv pip compile pyproject.toml --quiet --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file constraints.txt $(ARGS)
+
+$(BIN)/python:
+	$(MAKE_VENV)
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Heldout into .venv. The first time, this takes a minute."
+	$(INSTALL) --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) --constraint constraints.txt --editable ".[dev]"
+	@touch $@
