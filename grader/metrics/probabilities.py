@@ -38,7 +38,7 @@ def log_loss(truth: Truth, probabilities: Array) -> float:
 
 def _check_probabilities(probabilities: Array, rules: Rules) -> Objection | None:
     by_row = probabilities.reshape(len(probabilities), -1)
-    outside = ((by_row < 0) | (by_row > 1)).any(axis=1)
+    outside = np.asarray(((by_row < 0) | (by_row > 1)).any(axis=1))
     if outside.any():
         return Objection(
             "Log loss needs probabilities from 0 to 1, and some lie outside",

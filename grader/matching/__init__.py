@@ -1,0 +1,1 @@
+"""Finding the ids and the predictions in a student's table."""

@@ -1,0 +1,148 @@
+"""From an instructor's three files to those of a challenge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from grader.grading import grade
+from grader.leaks import check_for_leaks
+from grader.outcomes import InputError, Rejected
+from grader.rules import Rules
+from grader.solution import Solution, build_solution, load_solution
+from grader.sources import SOLUTION, TEST, TRAIN, USAGES, Sources, read_sources
+from grader.tables.numbers import read_numbers
+from grader.tables.table import Column, Table, column_of
+from grader.tables.writer import write_csv
+from grader.tasks import TASKS, check_rules
+from grader.wording import blaming, listing, quote
+
+
+@dataclass(frozen=True)
+class Publication:
+    train: bytes
+    test: bytes
+    sample: bytes
+    solution: bytes
+    loaded: Solution
+    columns: tuple[str, ...]
+    """Those of train.csv."""
+    train_rows: int
+    notes: tuple[str, ...]
+    """For the instructor."""
+
+
+def prepare(train: bytes, test: bytes, solution: bytes, rules: Rules) -> Publication:
+    """Raises InputError for whatever would make the challenge unsound or leaky."""
+    check_rules(rules)
+    sources = read_sources(solution, train, test)
+    assert sources.train is not None
+    assert sources.test is not None
+    # Faults are reported from the files as they were given.
+    build_solution(sources, rules)
+    check_for_leaks(sources, sources.train, sources.test, TASKS[rules.task].supervised)
+
+    notes = [*sources.notes, *_unshared_columns(sources.train, sources.test, sources)]
+    usage = column_of("Usage", USAGES).take(sources.usage)
+    tables = {
+        TRAIN: sources.train,
+        TEST: sources.test,
+        SOLUTION: Table((sources.ids, sources.target, usage)),
+    }
+    files = {}
+    for file, table in tables.items():
+        with blaming(file):
+            cleaned = _clean(table, sources)
+        files[file] = write_csv(cleaned.columns)
+        notes += [f"{file}: {note}" for note in cleaned.notes]
+
+    loaded = load_solution(files[SOLUTION], rules, files[TRAIN], files[TEST])
+    published = loaded.published
+    sample = write_csv(
+        [published.ids.column, *published.answers.sample(loaded.target, len(published.ids))]
+    )
+    _check_scorable(loaded, sample)
+    return Publication(
+        train=files[TRAIN],
+        test=files[TEST],
+        sample=sample,
+        solution=files[SOLUTION],
+        loaded=loaded,
+        columns=_names(sources.train, sources),
+        train_rows=len(sources.train),
+        notes=(*notes, *published.answers.notes, *_unseen_classes(loaded)),
+    )
+
+
+def _names(table: Table, sources: Sources) -> tuple[str, ...]:
+    """The ids and the target are spelt as in the solution, so that code finds them everywhere."""
+    respelt = {
+        column.name: name
+        for name in (sources.ids.name, sources.target.name)
+        for column in table.find(name)
+    }
+    return tuple(respelt.get(name, name) for name in table.names)
+
+
+def _clean(table: Table, sources: Sources) -> Table:
+    names = _names(table, sources)
+    if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
+        raise InputError(f"Two columns are named {quote(repeated)}. Give each a name of its own.")
+    columns: list[Column] = []
+    notes: list[str] = []
+    for name, column in zip(names, table.columns, strict=True):
+        cells = (
+            column.trimmed() if name in (sources.ids.name, sources.target.name) else column.cells
+        )
+        try:
+            numbers = read_numbers(column)
+            if name != sources.ids.name and not numbers.unreadable.any():
+                cells = numbers.plain
+                notes += numbers.notes
+        except InputError as doubt:
+            notes.append(f"Kept {quote(name)} as it is written. {doubt}")
+        columns.append(replace(column, name=name, cells=cells))
+    return Table(tuple(columns), tuple(notes))
+
+
+def _unshared_columns(train: Table, test: Table, sources: Sources) -> Sequence[str]:
+    own = {sources.ids.name, sources.target.name}
+    in_train, in_test = set(_names(train, sources)) - own, set(_names(test, sources)) - own
+    return [
+        f"Only the {file} file has {listing(sorted(names))}, so no model can use that."
+        for file, names in (("training", in_train - in_test), ("test", in_test - in_train))
+        if names
+    ]
+
+
+def _unseen_classes(solution: Solution) -> Sequence[str]:
+    if not solution.classes:
+        return []
+    parts = filter(None, (solution.public, solution.private))
+    unseen = sum(np.count_nonzero(part.truth.values >= len(solution.classes)) for part in parts)
+    if unseen == solution.public_rows + solution.private_rows:
+        raise InputError(
+            f"{SOLUTION}: None of its labels is a class of the training data "
+            f"({listing(solution.classes)}). Write the classes alike in both files."
+        )
+    note = f"No training row has the label of {unseen:,} of the hidden rows, so all will miss them."
+    return [note] if unseen else []
+
+
+def _check_scorable(solution: Solution, sample: bytes) -> None:
+    if len(solution.classes) == 1:
+        raise InputError(
+            f"{TRAIN}: Every row has the class {quote(solution.classes[0])}. Add rows of another."
+        )
+    outcome = grade(solution, sample)
+    if isinstance(outcome, Rejected):
+        raise InputError(f"Even the sample submission would be rejected. {outcome.message}")
+    ranking = solution.metrics[0]
+    for part, scores in (("public", outcome.public), ("private", outcome.private)):
+        if scores is not None and scores[ranking.name] is None:
+            raise InputError(
+                f"{SOLUTION}: {ranking.title} is undefined on the {part} rows, which happens with "
+                "too few rows, a class that is absent, a target that never changes, or values "
+                "outside the metric's range. Split the rows differently, or rank by another metric."
+            )

@@ -1,0 +1,182 @@
+"""A challenge's hidden truth, read once and ready to score against."""
+
+import hashlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from grader.matching.ids import Ids
+from grader.matching.published import Published
+from grader.metrics import METRICS
+from grader.metrics.metric import Array, Metric, Need, Truth
+from grader.needs import naive_error, numeric_features
+from grader.outcomes import InputError
+from grader.rules import Rules
+from grader.sources import (
+    PRIVATE,
+    PUBLIC,
+    SOLUTION,
+    TEST,
+    TRAIN,
+    Sources,
+    read_sources,
+    required_column,
+)
+from grader.tables.table import TABLE_LIMIT, Table, name_key
+from grader.tasks import TASKS, check_rules
+from grader.tasks.task import Answers, Examples, naming_ids
+from grader.wording import blaming
+
+_SMALLEST_LIMIT = 2_000_000
+# Room for a cell as a workbook stores it, which is the wordiest form.
+_CELL_BYTES = 64
+_SPARE_COLUMNS = 3
+
+
+@dataclass(frozen=True)
+class Part:
+    """The public or the private rows."""
+
+    rows: Array
+    """Their positions among the test rows."""
+    truth: Truth
+
+
+@dataclass(frozen=True)
+class Solution:
+    rules: Rules
+    published: Published
+    public: Part
+    private: Part | None
+    file_notes: tuple[str, ...]
+    """What had to be assumed to read the instructor's files. Not for students."""
+
+    @property
+    def metrics(self) -> tuple[Metric, ...]:
+        return tuple(METRICS[name] for name in self.rules.metrics)
+
+    @property
+    def id_column(self) -> str:
+        return self.published.id_column
+
+    @property
+    def target(self) -> str:
+        return self.published.target
+
+    @property
+    def public_rows(self) -> int:
+        return len(self.public.rows)
+
+    @property
+    def private_rows(self) -> int:
+        return len(self.private.rows) if self.private else 0
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.published.answers.classes
+
+    @property
+    def positive_class(self) -> str | None:
+        positive = self.published.answers.positive
+        return None if positive is None else self.classes[positive]
+
+    @property
+    def upload_limit(self) -> int:
+        return self.published.upload_limit
+
+
+def load_solution(
+    raw: bytes, rules: Rules, train: bytes | None = None, test: bytes | None = None
+) -> Solution:
+    """Raises InputError, which names the file at fault."""
+    check_rules(rules)
+    return build_solution(read_sources(raw, train, test), rules)
+
+
+def build_solution(sources: Sources, rules: Rules) -> Solution:
+    ids, solution_rows = _order_rows(sources)
+    usage = sources.usage[solution_rows]
+    public, private = np.flatnonzero(usage == PUBLIC), np.flatnonzero(usage == PRIVATE)
+    # Public rows first, so that their codes are given before any private label is seen.
+    scored = np.concatenate([public, private])
+    target = sources.target.take(solution_rows[scored])
+
+    task = TASKS[rules.task]
+    make_answers = task.answers[METRICS[rules.metrics[0]].takes]
+    answers = None
+    if sources.train is not None and task.supervised:
+        with blaming(TRAIN):
+            labels = replace(required_column(sources.train, target.name), name=target.name)
+            answers = make_answers(Examples(labels, from_training=True), rules)
+    needs = {need for name in rules.metrics for need in METRICS[name].needs}
+    with blaming(SOLUTION), naming_ids(ids.column, scored):
+        answers = answers or make_answers(Examples(target, from_training=False), rules)
+        features_alone = all(Need.FEATURES in METRICS[name].needs for name in rules.metrics)
+        values = np.zeros(len(scored), dtype=int) if features_alone else answers.truth(target)
+    features = numeric_features(sources) if Need.FEATURES in needs else None
+    shared = Truth(
+        values,
+        positive=1 if answers.positive is None else answers.positive,
+        naive_error=naive_error(sources, rules.season) if Need.NAIVE_ERROR in needs else np.nan,
+        seed=_seed(public, values[: len(public)]),
+    )
+
+    def part(rows: Array, values: Array) -> Part:
+        class_count = len(answers.classes) and max(2, len(answers.classes), int(values.max()) + 1)
+        own_features = None if features is None else features[rows]
+        rows.flags.writeable = values.flags.writeable = False
+        return Part(
+            rows, replace(shared, values=values, class_count=class_count, features=own_features)
+        )
+
+    return Solution(
+        rules,
+        _publish(sources, ids, answers),
+        part(public, values[: len(public)]),
+        part(private, values[len(public) :]) if len(private) else None,
+        sources.notes,
+    )
+
+
+def _order_rows(sources: Sources) -> tuple[Ids, Array]:
+    """The ids in the test table's order, and the solution's row for each."""
+    with blaming(SOLUTION):
+        ids = Ids(sources.ids)
+    if sources.test is None:
+        return ids, ids.in_order
+    with blaming(TEST):
+        column = required_column(sources.test, sources.ids.name)
+        rows = ids.locate(column)
+        if not ids.are_all(rows):
+            raise InputError(
+                f"Its ids differ from the solution's. {ids.faults(column, rows)} "
+                "Give both files the same rows."
+            )
+        return Ids(replace(column, name=sources.ids.name)), rows
+
+
+def _seed(public_rows: Array, public_values: Array) -> int:
+    digest = hashlib.sha256(public_rows.tobytes() + public_values.tobytes()).digest()
+    return int.from_bytes(digest[:8])
+
+
+def _publish(sources: Sources, ids: Ids, answers: Answers) -> Published:
+    shown = sources.test or sources.train
+    features = {column.key for column in shown.columns} if shown else set()
+    return Published(
+        ids,
+        sources.target.name,
+        answers,
+        features=frozenset(features - {"", ids.column.key, name_key(sources.target.name)}),
+        train_rows=len(sources.train) if sources.train else None,
+        upload_limit=_upload_limit(sources.test, answers),
+    )
+
+
+def _upload_limit(test: Table | None, answers: Answers) -> int:
+    """Enough for the whole test table with a probability for each class added."""
+    if test is None:
+        return TABLE_LIMIT
+    cells = len(test) * (len(test.columns) + len(answers.classes) + _SPARE_COLUMNS)
+    text = sum(column.cells.nbytes for column in test.columns)
+    return int(min(TABLE_LIMIT, _SMALLEST_LIMIT + 2 * text + _CELL_BYTES * cells))

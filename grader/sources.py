@@ -1,0 +1,97 @@
+"""An instructor's three tables, with their ids, target and usage found."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from grader.metrics.metric import Array
+from grader.outcomes import InputError
+from grader.tables.numbers import exact_number
+from grader.tables.reader import read_table
+from grader.tables.table import Column, Table
+from grader.wording import blaming, count, listing, quote
+
+SOLUTION, TRAIN, TEST = "The solution file", "The training file", "The test file"
+USAGES = ("Public", "Private", "Ignored")
+PUBLIC, PRIVATE = 0, 1
+
+_LAYOUT = "Give it a header and these columns: the ids, the target and, if wanted, Usage."
+
+
+@dataclass(frozen=True)
+class Sources:
+    ids: Column
+    target: Column
+    usage: Array
+    """Each solution row's position in USAGES."""
+    train: Table | None
+    test: Table | None
+    notes: tuple[str, ...]
+
+
+def read_sources(solution: bytes, train: bytes | None, test: bytes | None) -> Sources:
+    with blaming(SOLUTION):
+        table = _read(solution)
+        ids, target = _ids_and_target(table)
+        usage = _usage(table)
+    with blaming(TRAIN):
+        train_table = None if train is None else _read(train, ids.name)
+    with blaming(TEST):
+        test_table = None if test is None else _read(test, ids.name)
+    tables = {TRAIN: train_table, TEST: test_table, SOLUTION: table}
+    notes = (f"{file}: {note}" for file, read in tables.items() if read for note in read.notes)
+    return Sources(ids, target, usage, train_table, test_table, tuple(notes))
+
+
+def required_column(table: Table, name: str) -> Column:
+    if not (found := table.find(name)):
+        raise InputError(
+            f"There is no column {quote(name)}, which the solution has. Its columns are "
+            f"{listing(table.names)}. Use the same names in all files."
+        )
+    return found[0]
+
+
+def _read(raw: bytes, id_column: str | None = None) -> Table:
+    """Without `id_column` this is the solution, whose ids may have any name."""
+    name = id_column or "id"
+    table = read_table(raw, id_column=name)
+    if not len(table):
+        raise InputError("There are no rows below the header. Check that this is the right file.")
+    first, *others = table.columns
+    if not first.is_index or first.key == "index":
+        return table
+    has_ids = table.find(name) if id_column else sum(c.key != "usage" for c in others) > 1
+    if has_ids:
+        return Table(tuple(others), (*table.notes, "Left out the unnamed first column."))
+    note = f"Took the unnamed first column as {quote(name)}."
+    return Table((replace(first, name=name), *others), (*table.notes, note))
+
+
+def _ids_and_target(table: Table) -> tuple[Column, Column]:
+    columns = [column for column in table.columns if column.key != "usage"]
+    if exact_number(table.names[0]) is not None:
+        raise InputError(f"The first line holds values, not names. {_LAYOUT}")
+    if len(columns) != 2:
+        raise InputError(f"Its columns are {listing(table.names)}. {_LAYOUT}")
+    ids, target = sorted(columns, key=lambda column: column.key != "id")
+    if not target.name or ids.name == target.name:
+        raise InputError(f"The target's column needs a name of its own. {_LAYOUT}")
+    return ids, target
+
+
+def _usage(table: Table) -> Array:
+    if not (found := table.find("Usage")):
+        return np.full(len(table), PUBLIC, dtype=np.int8)
+    known = pa.array([usage.lower() for usage in USAGES])
+    usage = pc.index_in(pc.utf8_lower(found[0].trimmed()), value_set=known)
+    if usage.null_count:
+        raise InputError(
+            f"Usage has {count(usage.null_count, 'other value')} (first: "
+            f"{found[0].examples(usage.is_null().to_numpy())}). Use only {listing(USAGES)}."
+        )
+    if PUBLIC not in (codes := usage.to_numpy().astype(np.int8)):
+        raise InputError("No row is public. Set Usage to Public for some of them.")
+    return np.asarray(codes)

@@ -1,0 +1,1 @@
+"""The one reader of tables, for students' files and instructors' alike."""

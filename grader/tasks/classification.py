@@ -1,0 +1,13 @@
+"""Tell which class a row belongs to."""
+
+from grader.metrics.metric import Kind
+from grader.tasks.labels import Labels
+from grader.tasks.probabilities import Probabilities
+from grader.tasks.task import Task
+
+TASK = Task(
+    "classification",
+    "Classification",
+    default_metrics=("f1_macro", "accuracy", "precision_macro", "recall_macro"),
+    answers={Kind.LABEL: Labels, Kind.PROBABILITY: Probabilities},
+)

@@ -1,0 +1,101 @@
+"""Predictions that are probabilities of classes."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from grader.metrics.metric import Array, Objection
+from grader.outcomes import InputError
+from grader.rules import Rules
+from grader.tables.table import Column, column_of
+from grader.tasks.cells import finite_numbers, refuse_gaps
+from grader.tasks.classes import Classes
+from grader.tasks.task import Answers, BadValues, Examples, Reading
+from grader.wording import listing, quote
+
+# What libraries and people put before a class to name its column: prob_1, .pred_yes, R's X0.
+_PREFIX = re.compile(r"(?i)^\.?(probability|proba?|pred|class|p(?=[\W\d_])|x(?=\d))[ _.(]*")
+
+
+class Probabilities(Answers):
+    def __init__(self, examples: Examples, rules: Rules) -> None:
+        self._classes = Classes(examples)
+        self._target = examples.column.name
+        self.classes = self._classes.names
+        self.positive, self.notes = self._classes.positive(rules, matters=True)
+
+    def naming(self, target: str) -> str:
+        return f"Name one column after each class: {listing(self.classes)}."
+
+    def class_columns(self, columns: Sequence[Column]) -> list[Column]:
+        named = [(code, c) for c in columns if (code := self._class_of(c)) is not None]
+        named.sort(key=lambda pair: pair[0])
+        complete = len(named) > 1 and [code for code, _ in named] == [*range(len(self.classes))]
+        return [column for _, column in named] if complete else []
+
+    def check_name(self, column: Column, beside_ids: bool) -> tuple[str, ...]:
+        if self.positive is None or self._class_of(column) in (None, self.positive):
+            return ()
+        positive = quote(self.classes[self.positive])
+        # pandas gives this name to any column that has none.
+        if column.name == "0" and not beside_ids:
+            return (f'Read the column "0" as the probability of the positive class, {positive}.',)
+        raise InputError(
+            f"The column {quote(column.name)} is named after the negative class. Send the "
+            f"probability of the positive class, {positive}, in a column {quote(self._target)}."
+        )
+
+    def read(self, columns: Sequence[Column]) -> Reading:
+        if len(columns) == 1 and len(self.classes) > 2:
+            raise InputError(
+                "This challenge takes a column of probabilities for each class, and the file has "
+                f"one column. Send what predict_proba gives, named {listing(self.classes)}."
+            )
+        readings = [self._read_column(column) for column in columns]
+        notes = tuple(note for _, notes in readings for note in notes)[:1]
+        if len(columns) == 1:
+            return readings[0][0], notes
+        if self.positive is not None:
+            used = f"Scored {quote(columns[self.positive].name)}, the positive class's column."
+            return readings[self.positive][0], (*notes, used)
+        return np.column_stack([values for values, _ in readings]), notes
+
+    def truth(self, column: Column) -> Array:
+        refuse_gaps(column.blanks())
+        labels, rows = column.distinct()
+        codes = [self._classes.code(labels[row]) for row in range(len(labels))]
+        if None in codes:
+            raise BadValues(
+                Objection(
+                    f"The label {quote(labels[codes.index(None)])} is no class of the training "
+                    "data, so no model can give its probability",
+                    "Add training rows of that class, or rank by a metric of labels.",
+                    rows == codes.index(None),
+                )
+            )
+        return np.asarray(np.array(codes, dtype=np.int32)[rows])
+
+    def sample(self, target: str, rows: int) -> list[Column]:
+        shares = [f"{share:.6g}" for share in self._classes.sizes / self._classes.sizes.sum()]
+        if self.positive is not None:
+            return [column_of(target, [shares[self.positive]] * rows)]
+        return [column_of(name, [p] * rows) for name, p in zip(self.classes, shares, strict=True)]
+
+    def _read_column(self, column: Column) -> Reading:
+        try:
+            return finite_numbers(column)
+        except BadValues as error:
+            if super().accepts(column[0]) or self._classes.code(column[0]) is None:
+                raise
+            raise InputError(
+                f"Values such as {quote(column[0])} are class labels, and this challenge takes "
+                "probabilities. Use predict_proba, not predict."
+            ) from error
+
+    def _class_of(self, column: Column) -> int | None:
+        bare = _PREFIX.sub("", column.name.removeprefix(f"{self._target}_")).removesuffix(")")
+        codes = (self._classes.code(name) for name in (column.name, bare))
+        code = next((code for code in codes if code is not None), None)
+        # A target may share its name with a class, as "spam" does.
+        return None if column.name == self._target and len(self.classes) == 2 else code
