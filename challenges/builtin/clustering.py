@@ -8,13 +8,14 @@ from sklearn.mixture import GaussianMixture
 
 from challenges.builtin.recipe import Recipe, Rung
 from grader import splits
+from grader.metrics.metric import Array
 from grader.rules import DEFAULT_MIN_CLUSTER_SHARE, Rules
 
 TARGET = "group"
 ROWS = 4_500
 FEWEST_GROUPS, MOST_GROUPS = 4, 6
 # The baselines are not told the number either. A guess that is too high leaves room above them.
-GUESSED_GROUPS = 8
+GUESSED_GROUPS = 10
 # In units of a blob's width.
 SPACING, STAGGER, LENGTH = 4.4, 3.0, 3.5
 
@@ -38,7 +39,8 @@ def draw_files(rng: np.random.Generator) -> splits.Files:
 
 
 def k_means(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
-    return np.asarray(KMeans(GUESSED_GROUPS, random_state=0).fit(train).predict(test))
+    model = KMeans(GUESSED_GROUPS, random_state=0).fit(train)
+    return _best_large_cluster(model.labels_, -model.transform(test))
 
 
 def scaled_k_means(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
@@ -47,11 +49,14 @@ def scaled_k_means(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
 
 def gaussian_mixture(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
     train, test = _scale(train, test)
-    mixture = GaussianMixture(GUESSED_GROUPS, random_state=0).fit(train)
-    # A spare component can dwindle below the smallest cluster that the silhouette allows.
-    shares = np.bincount(mixture.predict(train), minlength=GUESSED_GROUPS) / len(train)
-    large_enough = shares >= 2 * DEFAULT_MIN_CLUSTER_SHARE
-    return np.asarray(mixture.predict_proba(test)[:, large_enough].argmax(axis=1))
+    model = GaussianMixture(GUESSED_GROUPS, random_state=0)
+    return _best_large_cluster(model.fit_predict(train), model.predict_proba(test))
+
+
+def _best_large_cluster(training_clusters: Array, fit_by_cluster: Array) -> Array:
+    """Passes over clusters that the test rows might leave too small for the silhouette."""
+    shares = np.bincount(training_clusters, minlength=GUESSED_GROUPS) / len(training_clusters)
+    return np.asarray(fit_by_cluster[:, shares >= 2 * DEFAULT_MIN_CLUSTER_SHARE].argmax(axis=1))
 
 
 def _scale(train: pd.DataFrame, test: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -8,6 +8,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from challenges.blueprint import Baseline, Blueprint
 from grader.rules import Rules
@@ -38,6 +39,9 @@ class Recipe:
         files = self.draw_files(rng)
         train = pd.read_csv(BytesIO(files.train), index_col=ID_COLUMN)
         test = pd.read_csv(BytesIO(files.test), index_col=ID_COLUMN)
+        # On a busy machine, threads that wait for each other make small fits ten times slower.
+        with threadpool_limits(1):
+            baselines = tuple(self._baseline(rung, train, test) for rung in self.rungs)
         return Blueprint(
             slug=slug,
             title=self.title,
@@ -47,7 +51,7 @@ class Recipe:
             train=files.train,
             test=files.test,
             solution=files.solution,
-            baselines=tuple(self._baseline(rung, train, test) for rung in self.rungs),
+            baselines=baselines,
         )
 
     def _baseline(self, rung: Rung, train: pd.DataFrame, test: pd.DataFrame) -> Baseline:
