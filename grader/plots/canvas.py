@@ -18,6 +18,11 @@ _DOTS_PER_INCH = 200
 _FONT_POINTS = 15
 # Shapes repeat what the colours say, for readers who cannot tell those apart.
 _MARKERS = "o^sDvP"
+# For ticks that are years, months, days, hours, minutes and seconds apart.
+_DATE_FORMATS = {
+    "formats": ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%M:%S"],
+    "offset_formats": ["", "%Y", "%Y", "%d %b %Y", "%d %b %Y", "%d %b %Y %H:%M"],
+}
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,9 @@ class Canvas:
         elif column.scale is Scale.DATE:
             dates = AutoDateLocator(minticks=3, maxticks=7)  # type: ignore[no-untyped-call]
             axis.set_major_locator(dates)
-            axis.set_major_formatter(ConciseDateFormatter(dates))  # type: ignore[no-untyped-call]
+            axis.set_major_formatter(
+                ConciseDateFormatter(dates, **_DATE_FORMATS)  # type: ignore[no-untyped-call]
+            )
         else:
             axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5], integer=column.is_discrete))
 
