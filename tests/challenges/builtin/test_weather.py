@@ -1,0 +1,17 @@
+from sklearn.ensemble import HistGradientBoostingRegressor
+
+
+def test_a_year_is_wholly_training_public_or_private(installs):
+    for install in installs("weather"):
+        usages = install.solution["Usage"].groupby(install.test["year"])
+        assert set(usages.nunique()) == {1}
+        assert set(install.train["year"]).isdisjoint(install.test["year"])
+
+
+def test_the_hinted_boosting_beats_the_top_rung(installs):
+    columns = ["min_temp", "day_of_year"]
+    for install in installs("weather"):
+        model = HistGradientBoostingRegressor(random_state=0)
+        model.fit(install.train[columns], install.train["max_temp"])
+        boosted = install.upload(model.predict(install.test[columns]))
+        assert install.gains(boosted, over=install.rungs[-1]).min() > 0
