@@ -87,10 +87,14 @@ CASES = (
 def usual_scorer(solution: pd.DataFrame, rules: Rules) -> Callable[[bytes], list[float]]:
     ids = pd.Index(solution["id"])
     masks = [(solution["Usage"] == usage).to_numpy() for usage in ("Public", "Private")]
-    parts = [(mask, solution["target"].to_numpy()[mask]) for mask in masks]
+    # scikit-learn is many times slower on text, so text labels reach it as codes.
+    is_text = not pd.api.types.is_numeric_dtype(solution["target"])
+    classes = pd.Index(solution["target"].unique())
+    encode = classes.get_indexer if is_text else np.asarray
+    parts = [(mask, encode(solution["target"])[mask]) for mask in masks]
 
     def score(raw: bytes) -> list[float]:
-        predictions = pd.read_csv(io.BytesIO(raw), index_col="id")["target"].reindex(ids).to_numpy()
+        predictions = encode(pd.read_csv(io.BytesIO(raw), index_col="id")["target"].reindex(ids))
         pairs = [(truth, predictions[mask]) for mask, truth in parts]
         return [SCIKIT_LEARN[name](*pair) for pair in pairs for name in rules.metrics]
 
@@ -98,7 +102,7 @@ def usual_scorer(solution: pd.DataFrame, rules: Rules) -> Callable[[bytes], list
 
 
 def parse(raw: bytes) -> object:
-    """On one thread, as the grader and pandas parse."""
+    """On one thread, as the grader parses. pandas may use several for a large file."""
     return pyarrow.csv.read_csv(pa.py_buffer(raw), pyarrow.csv.ReadOptions(use_threads=False))
 
 

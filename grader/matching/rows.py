@@ -14,6 +14,8 @@ from grader.wording import count, quote
 _BY_ORDER = "The file has no ids, so its rows were matched to those of test.csv by their order."
 # A column that holds this share of the test ids was meant to hold them all.
 _NEARLY_ALL = 0.9
+# In so few rows, predictions can look like the ids by chance.
+FEW_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,13 @@ def match_rows(table: Table, published: Published) -> Rows:
         return Rows(_by_id(named[0], published), tuple(named), named=True)
 
     known = published.features | {name_key(published.target)}
-    candidates = [column for column in table.columns if column.key not in known]
-    if len(table.columns) > 1:
-        # Ids stand at either end, or behind an index.
-        for column in sorted(candidates[:2] + candidates[2:][-1:], key=lambda c: c.is_index):
-            if rows := _by_other_name(column, published, is_first=column is table.columns[0]):
-                return rows
+    *leading, last = table.columns
+    # Ids stand at either end, or behind an index that merely counts the rows.
+    for column in [*sorted(leading[:2], key=_counts_up), last] if leading else []:
+        if column.key not in known and (
+            rows := _by_other_name(column, published, is_first=column is leading[0])
+        ):
+            return rows
     return _by_order(table, published)
 
 
@@ -64,12 +67,13 @@ def _by_other_name(column: Column, published: Published, is_first: bool) -> Rows
     ids = published.ids
     positions = ids.locate(column)
     counts_up = _counts_up(column)
+    called_id = column.key == "id" or (is_first and column.key.endswith("id"))
     if not ids.are_all(positions):
-        if column.key == "id" or (is_first and not counts_up and holds_most_ids(column, published)):
+        if called_id or (is_first and not counts_up and holds_most_ids(column, published)):
             _by_id(column, published)
         return None
     name = f"The column {quote(column.name)}" if column.name else "An unnamed column"
-    if counts_up and column.key != "id" and (positions != ids.in_order).any():
+    if counts_up and not called_id and (positions != ids.in_order).any():
         raise InputError(
             f"{name} counts up by one. It could hold the ids, or just number the rows in the "
             f"order of test.csv, and the two readings differ. {published.layout}"
@@ -79,12 +83,13 @@ def _by_other_name(column: Column, published: Published, is_first: bool) -> Rows
 
 def _by_order(table: Table, published: Published) -> Rows:
     if len(table) != len(published.ids):
-        raise InputError(f"{_wrong_count(len(table), published)}Predict every row of test.csv.")
+        sizes = _wrong_count(len(table), published)
+        raise InputError(f"{sizes}Predict every row of test.csv, each on a line of its own.")
     first = table.columns[0]
     if len(table.columns) == 1:
-        if len(table) > 10 and published.ids.are_all(published.ids.locate(first)):
+        if len(table) > FEW_ROWS and published.ids.are_all(published.ids.locate(first)):
             return Rows(published.ids.in_order, (first,))
-    elif first.is_index:
+    elif first.is_index or (len(table) > FEW_ROWS and _counts_up(first)):
         if not _counts_up(first):
             raise InputError(
                 "The first column holds neither the test ids nor row numbers that count up by one "

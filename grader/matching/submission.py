@@ -10,16 +10,15 @@ import pyarrow.compute as pc
 from grader.matching.columns import choose_columns
 from grader.matching.ids import UNKNOWN, whole_numbers
 from grader.matching.published import Published
-from grader.matching.rows import holds_most_ids, match_rows
+from grader.matching.rows import FEW_ROWS, holds_most_ids, match_rows
 from grader.outcomes import InputError
 from grader.tables.numbers import exact_number
 from grader.tables.reader import read_lines, read_table
 from grader.tables.table import Column, Table, column_of, name_key
+from grader.tasks.cells import is_gap
 from grader.tasks.task import Reading, naming_ids
 from grader.wording import quote
 
-# In so few rows, the whole parts of decimal numbers can be the ids by chance.
-_FEW_ROWS = 10
 _SAMPLED_LINES = 20
 
 
@@ -71,6 +70,7 @@ def _starts_with_value(column: Column, published: Published) -> bool:
     return bool(cell) and (
         published.answers.accepts(cell)
         or exact_number(cell.replace(",", ".")) is not None
+        or is_gap(cell)
         or pc.index(column.cells, cell).as_py() >= 0
         or published.ids.locate(column_of("", [cell]))[0] != UNKNOWN
     )
@@ -98,7 +98,7 @@ def _look_like_ids(column: Column, published: Published) -> bool:
     """The test ids, or else numbers that leave none out, as wrong ids would."""
     numbers, whole = whole_numbers(column)
     unbroken = whole.all() and (np.diff(np.sort(numbers)) == 1).all()
-    return bool(unbroken and len(column) > _FEW_ROWS) or holds_most_ids(column, published)
+    return bool(unbroken and len(column) > FEW_ROWS) or holds_most_ids(column, published)
 
 
 def _is_whole_value(line: str, lines: list[str], published: Published) -> bool:
@@ -106,7 +106,7 @@ def _is_whole_value(line: str, lines: list[str], published: Published) -> bool:
 
 
 def _refuse_two_readings(table: Table, published: Published) -> None:
-    if len(table) > _FEW_ROWS or any(table.names) or table.columns[0].separator != ",":
+    if len(table) > FEW_ROWS or any(table.names) or table.columns[0].separator != ",":
         return
     lines = [",".join(column[row] for column in table.columns) for row in range(len(table))]
     if all(map(published.answers.accepts, lines)):

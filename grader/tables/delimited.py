@@ -2,14 +2,14 @@
 
 import csv
 import re
+from codecs import BOM_UTF8
 from collections import Counter
-from io import StringIO
+from collections.abc import Iterator
 from itertools import islice
 
 import charset_normalizer
 import clevercsv
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from grader.outcomes import InputError
@@ -17,21 +17,23 @@ from grader.tables.header import TOP_ROWS, Row, filled, find_header, title_notes
 from grader.tables.table import Column, Table, check_width
 from grader.wording import count, megabytes, quote
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t| "
 _NO_SEPARATOR = "\x1f"
 _SNIFFED_LINES = 16
-_SNIFFED_CHARACTERS = 4096
+_SNIFFED_BYTES = 4096
 _LONGEST_ROW = 1_000_000
-_EXCEL_SEPARATOR = re.compile(r'"?sep=([,;\t| ])"?[,;\t]*[\r\n]+', re.IGNORECASE)
+_LINE_BREAK = re.compile(rb"\r\n?|\n")
+_EXCEL_SEPARATOR = re.compile(rb'"?sep=([,;\t| ])"?[,;\t]*[\r\n]+', re.IGNORECASE)
 
 
 def read_delimited(content: bytes, id_column: str = "", split: bool = True) -> Table:
-    text, notes = _decode(content)
+    text, notes = _as_utf8(content)
     if declared := _EXCEL_SEPARATOR.match(text):
-        separator, text = declared[1], text[declared.end() :]
+        separator, text = declared[1].decode(), text[declared.end() :]
     else:
-        separator = _sniff(text) if split else _NO_SEPARATOR
-    if separator == " " and '"' not in text:
+        separator = _sniff(text, id_column) if split else _NO_SEPARATOR
+    if separator == " " and b'"' not in text:
         text = _unalign(text)
 
     top, ends = _top_rows(text, separator)
@@ -39,53 +41,62 @@ def read_delimited(content: bytes, id_column: str = "", split: bool = True) -> T
         return Table((), notes)
     header = find_header(top, id_column)
     names = _fit_names(top[header], top[header + 1 :], separator)
-    body = text[ends[header] :].encode()
-    columns = (
-        Column(name.strip(), cells, separator)
-        for name, cells in zip(names, _parse(body, separator, len(names)), strict=True)
-    )
+    body = _parse(text, ends[header], separator, len(names))
+    columns = (Column(n.strip(), cells, separator) for n, cells in zip(names, body, strict=True))
     return Table(tuple(columns), notes + title_notes(top[:header]))
 
 
-def _decode(content: bytes) -> tuple[str, tuple[str, ...]]:
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
+def _as_utf8(content: bytes) -> tuple[bytes, tuple[str, ...]]:
+    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS).best()
     if match is None or "\0" in str(match):
         raise InputError("The file is not text that can be read. Save it as CSV UTF-8.")
+    text = content if match.encoding == "utf_8" else str(match).encode()
     # The end-of-file mark is what Windows' `copy` leaves behind.
-    text = str(match).lstrip("\ufeff\r\n").removesuffix("\x1a")
+    text = text.removeprefix(BOM_UTF8).lstrip(b"\r\n").removesuffix(b"\x1a")
     if match.encoding == "cp1252":
         return text, ("Read as Windows-1252 text. If letters look wrong, save it as CSV UTF-8.",)
     return text, ()
 
 
-def _sniff(text: str) -> str:
-    lines = [line.strip(" ") for line in text[:_SNIFFED_CHARACTERS].splitlines() if line.strip()]
-    sample = "\n".join(lines[:_SNIFFED_LINES])
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=_SEPARATORS) if sample else None
+def _sniff(text: bytes, id_column: str) -> str:
+    start = text[:_SNIFFED_BYTES].decode(errors="ignore")
+    lines = [line.strip(" ") for line in start.splitlines() if line.strip()][:_SNIFFED_LINES]
+    # A forecast's test file may hold nothing but its ids, such as 2024-05-01 10:00.
+    if not lines or lines[0] == id_column:
+        return _NO_SEPARATOR
+    # Prose is full of spaces and punctuation, so a header that names the ids narrows the choice.
+    offered = [s for s in _SEPARATORS if id_column in lines[0].replace('"', "").split(s)[:2]]
+    sample = "\n".join(lines)
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=offered or _SEPARATORS)
     return str(dialect.delimiter) if dialect and dialect.delimiter else _NO_SEPARATOR
 
 
-def _unalign(text: str) -> str:
+def _unalign(text: bytes) -> bytes:
     """One space between values, however they were lined up, and no `#` before numpy's header."""
-    single = pc.replace_substring_regex(text.removeprefix("# "), "  +", " ").as_py()
-    return str(single).replace("\n ", "\n").replace(" \n", "\n").replace(" \r", "\r").strip(" ")
+    single = re.sub(b"  +", b" ", text.removeprefix(b"# ")).strip(b" ")
+    return single.replace(b"\n ", b"\n").replace(b" \n", b"\n").replace(b" \r", b"\r")
 
 
-def _top_rows(text: str, separator: str) -> tuple[list[Row], list[int]]:
-    """The first rows, and where in the text each ends."""
-    stream = StringIO(text[:_LONGEST_ROW], newline="")
+def _top_rows(text: bytes, separator: str) -> tuple[list[Row], list[int]]:
+    """The first rows, and at which byte each ends."""
+    end = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        while end < min(len(text), _LONGEST_ROW):
+            start, line_break = end, _LINE_BREAK.search(text, end, end + _LONGEST_ROW)
+            end = line_break.end() if line_break else len(text)
+            if end - start > _LONGEST_ROW:
+                raise _overlong_row()
+            yield text[start:end].decode()
+
     rows: list[Row] = []
     ends = []
     try:
-        for row in islice(csv.reader(stream, delimiter=separator), TOP_ROWS):
+        for row in islice(csv.reader(lines(), delimiter=separator), TOP_ROWS):
             check_width(len(row))
-            if stream.tell() < _LONGEST_ROW:
-                rows.append(row)
-                ends.append(stream.tell())
-            elif not rows:
-                raise _overlong_row()
+            rows.append(row)
+            ends.append(end)
     except csv.Error as error:
         raise _overlong_row() from error
     return rows, ends
@@ -107,8 +118,8 @@ def _fit_names(header: Row, below: list[Row], separator: str) -> list[str]:
     return list(header)
 
 
-def _parse(body: bytes, separator: str, width: int) -> list[pa.ChunkedArray]:
-    if not body or body.isspace():
+def _parse(text: bytes, start: int, separator: str, width: int) -> list[pa.ChunkedArray]:
+    if not re.compile(rb"\S").search(text, start):
         return [pa.chunked_array([], pa.string())] * width
     misfits = []
 
@@ -119,10 +130,10 @@ def _parse(body: bytes, separator: str, width: int) -> list[pa.ChunkedArray]:
         return "error"
 
     names = [str(position) for position in range(width)]
-    quoted = b'"' in body
+    quoted = b'"' in text
     try:
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(body),
+            pa.py_buffer(text).slice(start),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_LONGEST_ROW),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=quoted, invalid_row_handler=skip_if_blank
@@ -133,6 +144,11 @@ def _parse(body: bytes, separator: str, width: int) -> list[pa.ChunkedArray]:
         )
     except pa.ArrowInvalid as error:
         raise (_misfit(misfits[0]) if misfits else _overlong_row()) from error
+    last_value = table.columns[-1][-1].as_py() if len(table) else ""
+    if "\n" in last_value and b'"' not in text[-_LONGEST_ROW:].rstrip().rpartition(b"\n")[2]:
+        raise InputError(
+            f"Row {len(table):,} below the header opens a quote that is never closed. Close it."
+        )
     return list(table.columns)
 
 

@@ -1,5 +1,7 @@
 """Parquet files. Their size is worked out before their values are spelt out."""
 
+from itertools import accumulate
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,6 +9,7 @@ import pyarrow.parquet as pq
 
 from grader.outcomes import InputError
 from grader.tables.containers import opening
+from grader.tables.parquet_pages import page_sizes
 from grader.tables.table import Column, Table, TooLarge, check_width
 from grader.wording import quote
 
@@ -16,7 +19,7 @@ _CELL_BYTES = 8
 def read_parquet(content: bytes, limit: int) -> Table:
     with opening("a Parquet file"):
         metadata = pq.read_metadata(pa.BufferReader(content))
-        _check_size(metadata, limit)
+        _check_size(content, metadata, limit)
         schema = metadata.schema.to_arrow_schema()
         for field in schema:
             if pa.types.is_nested(field.type) or pa.types.is_fixed_size_binary(field.type):
@@ -36,12 +39,13 @@ def read_parquet(content: bytes, limit: int) -> Table:
         return Table((*_range_index(schema, len(table)), *columns))
 
 
-def _check_size(metadata: pq.FileMetaData, limit: int) -> None:
+def _check_size(content: bytes, metadata: pq.FileMetaData, limit: int) -> None:
     check_width(metadata.num_columns)
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     chunks = [group.column(column) for group in groups for column in range(group.num_columns)]
-    size = sum(max(c.total_uncompressed_size, c.num_values * _CELL_BYTES) for c in chunks)
-    if size > limit:
+    cells = sum(max(chunk.num_values, 0) for chunk in chunks)
+    pages = accumulate(size for chunk in chunks for size in page_sizes(content, chunk))
+    if cells * _CELL_BYTES > limit or any(total > limit for total in pages):
         raise TooLarge(limit)
 
 

@@ -1,12 +1,14 @@
 """From a file's bytes to a table."""
 
+import re
+
 import numpy as np
 
 from grader.outcomes import InputError
 from grader.tables.containers import is_parquet, is_workbook, refuse_other_formats, unpack
 from grader.tables.delimited import read_delimited
 from grader.tables.parquet import read_parquet
-from grader.tables.table import TABLE_LIMIT, Table
+from grader.tables.table import TABLE_LIMIT, Table, name_key
 from grader.tables.workbook import read_workbook
 
 
@@ -20,7 +22,7 @@ def read_table(raw: bytes, limit: int = TABLE_LIMIT, id_column: str = "id") -> T
     else:
         refuse_other_formats(content)
         table = read_delimited(content, id_column)
-    return _without_blanks(table)
+    return _split_pasted_lines(_without_blanks(table), id_column)
 
 
 def read_lines(raw: bytes, limit: int) -> Table | None:
@@ -30,6 +32,17 @@ def read_lines(raw: bytes, limit: int) -> Table | None:
         return None
     refuse_other_formats(content)
     return _without_blanks(read_delimited(content, split=False))
+
+
+def _split_pasted_lines(table: Table, id_column: str) -> Table:
+    """A spreadsheet that expects another separator puts each whole line in one cell."""
+    header = table.names[0]
+    names = [name_key(name) for name in re.split("[,;]", header)]
+    if len(table.columns) > 1 or len(names) == 1 or name_key(id_column) not in names:
+        return table
+    text = "\n".join([header, *table.columns[0].cells.to_pylist()])
+    split = _without_blanks(read_delimited(text.encode(), id_column))
+    return Table(split.columns, (*table.notes, "Each line was in one cell, and was split."))
 
 
 def _without_blanks(table: Table) -> Table:

@@ -66,8 +66,9 @@ class Column:
         return pc.utf8_trim_whitespace(self.cells)
 
     def blanks(self) -> Array:
-        empty = pc.binary_length(self.cells).to_numpy() == 0
-        return np.asarray(empty | pc.ascii_is_space(self.cells).to_numpy())
+        filled = pc.binary_length(self.cells).cast(pa.bool_())
+        blank = pc.or_(pc.invert(filled), pc.ascii_is_space(self.cells))
+        return np.asarray(blank) if pc.any(blank).as_py() else np.zeros(len(self), dtype=bool)
 
     def distinct(self) -> tuple["Column", Array]:
         """The different cells in order of appearance, and which of them each row holds."""

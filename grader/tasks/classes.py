@@ -31,6 +31,8 @@ def spelling(label: str) -> str:
 
 
 def _meaning(label: str) -> str | Decimal:
+    # Quotes are still there where a space came between the separator and them.
+    label = label.strip("\"'")
     number = exact_number(label)
     return " ".join(spelling(label).casefold().split()) if number is None else number
 

@@ -63,6 +63,9 @@ def layouts(values):
         "series": (pd.Series(values).to_csv(), "test ids"),
         "sorted series": (pd.Series(values).sort_values().to_csv(), "test ids"),
         "index from 100": (lines(",target", "{},{}", range(100, 112), values), "order"),
+        "index reset": (mixed[["target"]].reset_index().to_csv(), '"index"'),
+        "rows numbered": (lines("row,p", "{},{}", from_one, values), "order"),
+        "lines in one cell": (lines('"id,target"', '"{},{}"', IDS, values), "one cell"),
         "numbered columns": (lines("0,1", "{},{}", mixed.id, mixed.target), "test ids"),
         "float ids": (lines("id,target", "{}.0,{}", IDS, values), None),
         "padded ids": (lines("id,target", "{:03},{}", IDS, values), None),
@@ -127,6 +130,7 @@ CASES = {
     "species": layouts(SPECIES)
     | {
         "loose": (lines("id,target", "{}, {} ", IDS, map(str.lower, SPECIES)), None),
+        "quotes after spaces": (lines('"id", "target"', '{}, "{}"', IDS, SPECIES), None),
         "windows": (lines("id,target", "{},{}", IDS, SPECIES).decode().encode("cp1252"), "1252"),
     },
     "numbers": layouts(NUMBERS)

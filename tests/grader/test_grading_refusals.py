@@ -48,6 +48,12 @@ EITHER_TASK = {
     "Excel's error": (with_value("#DIV/0!"), "empty, NaN or infinite"),
     "infinite": (with_value("-inf"), "empty, NaN or infinite"),
     "nan without ids": (b"1\nnan\n" + b"1\n" * 10, "first rows: 2"),
+    "nan in the first line": (b"nan\n" + b"1\n" * 11, "first rows: 1"),
+    "open quote": (with_value('"1'), "Row 5", "never closed"),
+    "other ids": (
+        with_ids([100 + row for row in SHUFFLED], "ImageId,target"),
+        "12 ids are unknown",
+    ),
     "all empty": (lines("id,target", "{},", IDS), "12 values are empty"),
     "list": (with_value("[1]"), '"[1]"', "Flatten"),
     "tensor": (with_value("tensor(0.3)"), "Flatten"),

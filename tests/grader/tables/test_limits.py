@@ -29,6 +29,21 @@ def repeated_text():
     return parquet(column, store_schema=False)
 
 
+def understated_page():
+    """One page that unpacks to 40 MB, in a file whose footer speaks of a few bytes."""
+    raw = parquet(["x" * 40_000_000], write_statistics=False, use_dictionary=False)
+    stated = pq.read_metadata(io.BytesIO(raw)).row_group(0).column(0).total_uncompressed_size
+    varint = bytes((2 * stated >> shift) & 127 | 128 * (shift < 21) for shift in (0, 7, 14, 21))
+    forged = raw.replace(varint, b"\x82\x80\x80\x00")
+    assert pq.read_metadata(io.BytesIO(forged)).row_group(0).column(0).total_uncompressed_size == 1
+    return forged
+
+
+def shared_prefixes():
+    encoding = {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"}
+    return parquet(["x" * 10_000] * 1_000, data_page_size=2**30, **encoding)
+
+
 def edited_workbook(old, new):
     with zipfile.ZipFile(io.BytesIO(workbook(ROWS))) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
@@ -54,6 +69,8 @@ BOMBS = {
     "xlsx far row": (lambda: edited_workbook(b'<row r="2"', b'<row r="99999999999"'), "2 MB"),
     "xlsx sparse": (lambda: workbook([[1]] * 900, cells={"FAN900": 1}), "limit of 2 MB"),
     "parquet rows": (lambda: parquet(np.zeros(3_000_000, dtype="int8")), "limit of 2 MB"),
+    "parquet page": (understated_page, "limit of 2 MB"),
+    "parquet prefixes": (shared_prefixes, "plain CSV"),
     "parquet text": (repeated_text, "limit of 2 MB"),
 }
 

@@ -1,5 +1,6 @@
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -45,6 +46,19 @@ def test_a_title_is_skipped_without_a_known_name(title):
 
 def test_a_full_width_title_ends_where_the_ids_are_named():
     assert read_table(b"Run 3, by Jo\nid,y\n0,1\n1,0\n").names == ("id", "y")
+
+
+def test_a_lone_column_of_ids_is_not_split():
+    table = read_table(b"time\n2024-05-01 10:00\n2024-05-01 11:00\n", id_column="time")
+    assert cells(table) == {"time": ["2024-05-01 10:00", "2024-05-01 11:00"]}
+
+
+def test_prose_does_not_decide_the_separator():
+    words = np.array(["so", "good;", "it's", "a", "fox,", "the"])
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        given = {"id": list("0123"), "my text": [" ".join(rng.choice(words, 20)) for _ in "0123"]}
+        assert cells(read_table(pd.DataFrame(given).to_csv(index=False).encode())) == given
 
 
 def test_a_row_of_data_that_says_id_is_no_header():
