@@ -24,6 +24,7 @@ import pyarrow.csv
 from sklearn import metrics
 
 from grader.grading import grade
+from grader.metrics.metric import Array
 from grader.outcomes import Scored
 from grader.rules import Rules
 from grader.solution import load_solution
@@ -60,6 +61,7 @@ class Case:
 
     def tables(self, rows: int) -> tuple[pd.DataFrame, pd.DataFrame]:
         rng = np.random.default_rng(0)
+        truth: Array
         if self.rules is NUMBERS:
             truth = rng.normal(22, 8, rows).round(1)
             predictions = truth + rng.normal(0, 4, rows)
@@ -140,9 +142,8 @@ def measure(case: Case, rows: int) -> None:
         outcome = ours(raw)
         assert isinstance(outcome, Scored)
         assert outcome.private
-        np.testing.assert_allclose(
-            [*outcome.public.values(), *outcome.private.values()], usual(raw)
-        )
+        scores = np.array([*outcome.public.values(), *outcome.private.values()], dtype=float)
+        assert np.allclose(scores, usual(raw), rtol=1e-9)
         grader, reference, parsing = milliseconds([ours, usual, parse], raw)
         peak = peak_megabytes(case.rules, solution_file, raw) if rows >= 1_000_000 else ""
         print(

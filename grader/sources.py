@@ -34,6 +34,7 @@ class Sources:
 def read_sources(solution: bytes, train: bytes | None, test: bytes | None) -> Sources:
     with blaming(SOLUTION):
         table = _read(solution)
+        table = _without_remarks(table)
         ids, target = _ids_and_target(table)
         usage = _usage(table)
     with blaming(TRAIN):
@@ -68,6 +69,13 @@ def _read(raw: bytes, id_column: str | None = None) -> Table:
         return Table(tuple(others), (*table.notes, "Left out the unnamed first column."))
     note = f"Took the unnamed first column as {quote(name)}."
     return Table((replace(first, name=name), *others), (*table.notes, note))
+
+
+def _without_remarks(table: Table) -> Table:
+    """Whatever follows the ids, the target and Usage."""
+    if len(table.columns) <= 3 or table.columns[2].key != "usage":
+        return table
+    return Table(table.columns[:3], (*table.notes, f"Left out {listing(table.names[3:])}."))
 
 
 def _ids_and_target(table: Table) -> tuple[Column, Column]:

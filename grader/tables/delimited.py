@@ -65,9 +65,9 @@ def _sniff(text: bytes, id_column: str) -> str:
     if not lines or lines[0] == id_column:
         return _NO_SEPARATOR
     # Prose is full of spaces and punctuation, so a header that names the ids narrows the choice.
-    offered = [s for s in _SEPARATORS if id_column in lines[0].replace('"', "").split(s)[:2]]
-    sample = "\n".join(lines)
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=offered or _SEPARATORS)
+    beside_ids = re.match(rf'[ ",;]*{re.escape(id_column)}[ "]*([,;\t|])', lines[0])
+    offered = beside_ids[1] if id_column and beside_ids else _SEPARATORS
+    dialect = clevercsv.Sniffer().sniff("\n".join(lines), delimiters=offered)
     return str(dialect.delimiter) if dialect and dialect.delimiter else _NO_SEPARATOR
 
 

@@ -58,6 +58,8 @@ def _text_size(chunk: pa.Array) -> int:
 
 def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     text = cells.cast(pa.string()).fill_null("")
+    # Reading does not check that what the file calls text is UTF-8.
+    text.validate(full=True)
     if pa.types.is_timestamp(cells.type):
         return pc.replace_substring_regex(text, r"\.0+(Z?)$", r"\1")
     return text

@@ -39,7 +39,12 @@ def test_ignored_rows_are_predicted_but_not_scored():
 
 @pytest.mark.parametrize(
     ("header", "row"),
-    [(",id,target", "{0},{0},{1}"), (",target", "{},{}"), ("target;id", "{1};{0}")],
+    [
+        (",id,target", "{0},{0},{1}"),
+        (",target", "{},{}"),
+        ("target;id", "{1};{0}"),
+        (" id , target , Usage , Remarks ", "{},{},Public,so so"),
+    ],
 )
 def test_a_solution_may_come_in_other_layouts(header, row):
     solution = load_solution(lines(header, row, IDS, LABELS), ACCURACY)

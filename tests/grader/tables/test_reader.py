@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from grader.outcomes import InputError
 from grader.tables.reader import read_table
 from grader.tables.table import column_of
 from grader.tables.writer import write_csv
@@ -80,6 +81,12 @@ def test_typed_cells_become_text():
         "x": ["0.1", ""],
         "ok": ["True", ""],
     }
+
+
+def test_parquet_text_that_is_no_utf8_is_refused():
+    raw = pd.DataFrame({"x": ["word"]}).to_parquet(compression=None)
+    with pytest.raises(InputError, match="damaged"):
+        read_table(raw.replace(b"word", b"wor\x80"))
 
 
 def test_parquet_types_become_text():
