@@ -6,7 +6,7 @@ MAKE_VENV := $(PYTHON) -m venv .venv
 INSTALL := $(BIN)/python -m pip install --quiet
 else
 MAKE_VENV := uv venv --quiet --seed --allow-existing .venv
-INSTALL := uv pip install --quiet --python $(BIN)/python
+INSTALL := uv pip install --quiet --compile-bytecode --python $(BIN)/python
 endif
 
 .PHONY: install run test lint bench lock
@@ -32,6 +32,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.scoring
 	$(BIN)/python -m benchmarks.upload
 	$(BIN)/python -m benchmarks.leaderboard
+	$(BIN)/python -m benchmarks.rungs
 
 lock:
 	uv pip compile pyproject.toml --quiet --extra dev --universal --python-version 3.11 \

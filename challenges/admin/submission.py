@@ -13,7 +13,7 @@ class SubmissionAdmin(InstructedAdmin[Submission]):
     """Read-only, and with exact scores, private ones included."""
 
     challenge_path = "team__challenge"
-    list_display = ["id", "challenge", "team", "received_at", "status", "late", "public", "private"]
+    list_display = ["id", "challenge", "team", "received_at", "verdict", "public", "private"]
     list_display_links = ["id", "challenge"]
     list_filter = [("team__challenge", ChallengeFilter), "status", "late", "picked"]
     list_select_related = ["team__challenge"]
@@ -30,6 +30,10 @@ class SubmissionAdmin(InstructedAdmin[Submission]):
     @admin.display(ordering="team__challenge")
     def challenge(self, submission: Submission) -> Challenge:
         return submission.team.challenge
+
+    @admin.display(description="Status", ordering="status")
+    def verdict(self, submission: Submission) -> str:
+        return submission.get_status_display() + (", late" if submission.late else "")
 
     @admin.display(description="Public score")
     def public(self, submission: Submission) -> float | None:

@@ -8,7 +8,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import threadpool_limits
 
 from challenges.blueprint import Baseline, Blueprint
 from grader.rules import Rules

@@ -1,4 +1,7 @@
+from datetime import datetime
+
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.fields.files import FieldFile
@@ -7,6 +10,12 @@ from django.utils import timezone
 
 from challenges.models.cohort import Cohort
 from challenges.models.revision import Revision
+
+
+def validate_year(moment: datetime) -> None:
+    """Near the calendar's ends, a time cannot be shown in every zone."""
+    if not 1900 <= moment.year <= 9000:
+        raise ValidationError("Choose a year from 1900 to 9000.")
 
 
 class Challenge(models.Model):
@@ -26,10 +35,16 @@ class Challenge(models.Model):
     )
 
     opens_at = models.DateTimeField(
-        null=True, blank=True, help_text="Students see nothing of it before. Empty: at once."
+        null=True,
+        blank=True,
+        validators=[validate_year],
+        help_text="Students see nothing of it before. Empty: at once.",
     )
     closes_at = models.DateTimeField(
-        null=True, blank=True, help_text="Later uploads are scored for practice. Empty: never."
+        null=True,
+        blank=True,
+        validators=[validate_year],
+        help_text="Later uploads are scored for practice. Empty: never.",
     )
     reveal_at_close = models.BooleanField(
         default=False,

@@ -3,7 +3,7 @@ from datetime import datetime
 from django.conf import settings
 from django.db import models
 
-from challenges.models.challenge import Challenge
+from challenges.models.challenge import Challenge, validate_year
 
 
 class Team(models.Model):
@@ -14,7 +14,10 @@ class Team(models.Model):
         blank=True, max_length=2_000, help_text="How to get past this baseline, in Markdown."
     )
     extended_until = models.DateTimeField(
-        null=True, blank=True, help_text="This team's own deadline, if later than the challenge's."
+        null=True,
+        blank=True,
+        validators=[validate_year],
+        help_text="This team's own deadline, if later than the challenge's.",
     )
 
     def __str__(self) -> str:

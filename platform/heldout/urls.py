@@ -2,17 +2,19 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 
-from heldout.api import api
+from heldout.api import api, no_such_call
 from heldout.health import healthz
 
 admin.site.site_header = admin.site.site_title = "Heldout"
 admin.site.index_title = "Teaching"
+admin.site.enable_nav_sidebar = False
 # Django's own admin sign-in would bypass the limits on guessing passwords.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
 urlpatterns = [
     path("", include("challenges.pages.urls")),
     path("api/v1/", api.urls),
+    path("api/<path:call>", no_such_call),
     path("accounts/", include("heldout.accounts.urls")),
     path("admin/", admin.site.urls),
     path("healthz", healthz),

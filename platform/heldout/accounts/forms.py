@@ -8,7 +8,7 @@ class FirstAdminForm(UserCreationForm[User]):
     class Meta:
         model = User
         fields = ["username"]
-        help_texts = {"username": ""}
+        widgets = {"username": forms.TextInput({"autocomplete": "username"})}
 
 
 class TokenForm(forms.ModelForm[Token]):

@@ -5,8 +5,8 @@
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 document.cookie = `heldout_zone=${zone}; path=/; max-age=31536000; samesite=lax`;
 
-function showLocalTimes(root) {
-  for (const time of root.querySelectorAll("time[datetime]")) {
+function showLocalTimes() {
+  for (const time of document.querySelectorAll("time[datetime]")) {
     const when = new Date(time.dateTime);
     time.textContent = when.toLocaleString(undefined, {
       year: when.getFullYear() === new Date().getFullYear() ? undefined : "numeric",
@@ -18,10 +18,8 @@ function showLocalTimes(root) {
     });
   }
 }
-showLocalTimes(document);
-for (const swap of ["htmx:afterSwap", "htmx:oobAfterSwap"]) {
-  document.addEventListener(swap, (event) => showLocalTimes(event.target));
-}
+showLocalTimes();
+document.addEventListener("htmx:afterSwap", showLocalTimes);
 
 // Polling ---------------------------------------------------------------------------------------
 

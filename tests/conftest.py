@@ -1,0 +1,46 @@
+import pytest
+from django.core.cache import caches
+
+from tests.people import Person
+from tests.running_site import RunningSite
+from tests.toy import make_toy
+
+
+@pytest.fixture(autouse=True)
+def _empty_caches():
+    # A rolled-back database hands out the same ids and versions again.
+    for cache in caches.all():
+        cache.clear()
+
+
+@pytest.fixture
+def student(db):
+    return Person("student")
+
+
+@pytest.fixture
+def rival(db):
+    return Person("rival")
+
+
+@pytest.fixture
+def instructor(db):
+    return Person("instructor", is_staff=True)
+
+
+@pytest.fixture
+def visitor(db):
+    return Person(None)
+
+
+@pytest.fixture
+def toy(instructor):
+    return make_toy(owner=instructor.user)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """One real site for all tests that only add to it."""
+    with RunningSite(tmp_path_factory.mktemp("site")) as running:
+        running.first_output = running.output
+        yield running

@@ -1,0 +1,85 @@
+"""The whole job against a real `heldout serve`, with its Celery worker."""
+
+import io
+import re
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+
+import httpx
+import pandas as pd
+import pytest
+
+from tests.running_site import outcome, upload, wait_for
+
+SLUGS = ["diabetes", "weather", "page-views", "spiral", "clustering"]
+
+
+@pytest.fixture(scope="module")
+def api(site):
+    with site.api("main_job") as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def admin(site):
+    with site.api("main_job_admin", "--admin") as client:
+        yield client
+
+
+def sample(api, slug):
+    return api.get(f"/challenges/{slug}/files/sample_submission.csv").content
+
+
+def test_the_first_start_says_where_the_site_is_and_how_to_sign_in(site):
+    assert f"running at {site.url}/" in site.first_output
+    assert re.search(rf"{site.url}/accounts/setup/\w+/", site.first_output)
+    assert "WARNING" not in site.first_output
+    for private in (site.data, site.data / "secret", site.data / "heldout.sqlite3"):
+        assert private.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("slug", SLUGS)
+def test_each_builtin_has_its_pages_and_a_sample_that_scores(site, api, slug):
+    result = outcome(api, upload(api, slug, sample(api, slug)))
+    assert result["status"] == "scored"
+    rows = api.get(f"/challenges/{slug}/leaderboard").json()["items"]
+    assert [row["score"] for row in rows if row["team"] == "main_job"] == [result["public_score"]]
+    assert sum(row["baseline"] for row in rows) >= 3
+
+    with httpx.Client(base_url=site.url, trust_env=False, timeout=60) as visitor:
+        page = visitor.get(f"/c/{slug}/").text
+        for address in re.findall(r'(?:src|<link[^>]* href)="([^"]+)"', page):
+            assert address.startswith("/")
+            assert visitor.get(address).status_code == 200
+
+
+def test_a_model_beats_the_lowest_rung(api):
+    def table(name):
+        return pd.read_csv(io.BytesIO(api.get(f"/challenges/weather/files/{name}.csv").content))
+
+    train, test = table("train"), table("test")
+    test["max_temp"] = test["min_temp"] + (train["max_temp"] - train["min_temp"]).mean()
+    result = outcome(api, upload(api, "weather", test.sample(frac=1, random_state=0).to_csv()))
+    rows = api.get("/challenges/weather/leaderboard").json()["items"]
+    lowest_rung = max(row["score"] for row in rows if row["baseline"])
+    assert 3.5 < result["public_score"] < 5.5 < lowest_rung
+
+
+def test_the_daily_limit_holds_under_simultaneous_uploads(site, admin):
+    admin.patch("/challenges/spiral", json={"daily_limit": 5})
+    with site.api("in_a_hurry") as api, ThreadPoolExecutor(30) as pool:
+        files = {"file": ("mine.csv", sample(api, "spiral"))}
+        sent = pool.map(
+            lambda _: api.post("/challenges/spiral/submissions", files=files), range(30)
+        )
+        assert sorted(response.status_code for response in sent) == [202] * 5 + [429] * 25
+
+
+def test_the_sweeper_reveals_a_challenge_at_its_close(api, admin):
+    submission = outcome(api, upload(api, "page-views", sample(api, "page-views")))
+    private = "/challenges/page-views/leaderboard?board=private"
+    assert api.get(private).status_code == 403
+    closing = {"closes_at": datetime.now(UTC).isoformat(), "reveal_at_close": True}
+    admin.patch("/challenges/page-views", json=closing)
+    wait_for(lambda: api.get(private).status_code == 200, pause=0.1)
+    assert api.get(f"/submissions/{submission['id']}").json()["private_score"] > 0

@@ -1,0 +1,45 @@
+"""A challenge whose scores a test can choose: 30 public rows, then 30 private ones."""
+
+from challenges.authoring.creating import create_challenge
+from challenges.blueprint import Baseline, Blueprint
+from challenges.tasks import run_next_job
+from grader.rules import Rules
+
+ROWS = 30
+LABELS = [row % 2 for row in range(2 * ROWS)]
+TRAIN = b"id,size,kind\n" + b"".join(b"%d,%d,%d\n" % (100 + i, 500 + i, i % 2) for i in range(20))
+TEST = b"id,size\n" + b"".join(b"%d,%d\n" % (row, 7 * row) for row in range(2 * ROWS))
+
+
+def solution(labels=LABELS):
+    rows = (
+        f"{i},{label},{'Public' if i < ROWS else 'Private'}\n" for i, label in enumerate(labels)
+    )
+    return ("id,kind,Usage\n" + "".join(rows)).encode()
+
+
+def predictions(public=ROWS, private=ROWS):
+    """A file that gets this many public and private rows right."""
+    right = [row < public for row in range(ROWS)] + [row < private for row in range(ROWS)]
+    rows = (f"{i},{label if right[i] else 1 - label}\n" for i, label in enumerate(LABELS))
+    return ("id,kind\n" + "".join(rows)).encode()
+
+
+def make_toy(slug="toy", metrics=("accuracy", "f1_macro"), truth=None, baseline=True, **settings):
+    blueprint = Blueprint(
+        slug=slug,
+        title=f"The {slug}",
+        summary="Odd or even.",
+        description="Tell the two kinds apart.",
+        rules=Rules("classification", metrics),
+        train=TRAIN,
+        test=TEST,
+        solution=truth or solution(),
+        baselines=(Baseline("Coin", "Look at `size`.", predictions(15, 15)),) if baseline else (),
+    )
+    return create_challenge(blueprint, **settings)[0]
+
+
+def run_jobs():
+    while run_next_job():
+        pass
