@@ -31,9 +31,11 @@ class Ids:
         self.integers = _distinct_integers(self.column)
         self._table = None
         if self.integers is None:
-            repeats = _repeats(self.column.distinct()[1])
-            if repeats.any():
-                raise InputError(f"{_repeated(self.column, repeats)}. Give every row its own id.")
+            # Ranking sorts, which takes a fraction of the memory that hashing a million ids does.
+            ranks = pc.rank(self.column.cells.chunk(0), tiebreaker="dense").to_numpy()
+            if ranks.max(initial=0) < len(column):
+                repeated = _repeated(self.column, _repeats(ranks))
+                raise InputError(f"{repeated}. Give every row its own id.")
         elif int(self.integers.max()) - int(self.integers.min()) < _SPARSEST * len(column):
             self._table = np.full(np.ptp(self.integers) + 1, UNKNOWN, dtype=np.int32)
             self._table[self.integers - self.integers.min()] = self.in_order
