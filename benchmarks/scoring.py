@@ -62,6 +62,7 @@ class Case:
     def tables(self, rows: int) -> tuple[pd.DataFrame, pd.DataFrame]:
         rng = np.random.default_rng(0)
         truth: Array
+        predictions: Array
         if self.rules is NUMBERS:
             truth = rng.normal(22, 8, rows).round(1)
             predictions = truth + rng.normal(0, 4, rows)
