@@ -70,7 +70,7 @@ class Case:
             truth = (rng.random(rows) < 0.16).astype(int)
             predictions = truth ^ (rng.random(rows) < 0.2)
         if self.text_labels:
-            truth, predictions = np.array(["healthy", "diabetic"])[[truth, predictions]]
+            truth, predictions = np.where([truth, predictions], "diabetic", "healthy")
         ids = [f"row_{row:07}" for row in range(rows)] if self.text_ids else np.arange(rows)
         usage = np.where(rng.random(rows) < 0.3, "Public", "Private")
         return (
