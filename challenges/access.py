@@ -62,7 +62,11 @@ def find_challenge(viewer: Viewer, slug: str) -> Challenge:
     for challenge in Challenge.objects.select_related("revision").filter(slug=slug):
         if may_read(viewer, challenge):
             return challenge
-    raise NotFound(f"There is no challenge “{slug}”, or it is not open to you.")
+    raise _no_challenge(slug)
+
+
+def _no_challenge(slug: str) -> NotFound:
+    return NotFound(f"There is no challenge “{slug}”, or it is not open to you.")
 
 
 def find_instructed_challenge(viewer: Viewer, slug: str) -> Challenge:
@@ -80,10 +84,12 @@ def find_download(viewer: Viewer, slug: str, name: str) -> FieldFile:
 
 
 def find_board(viewer: Viewer, slug: str, kind: Board.Kind) -> Board:
-    challenge = find_challenge(viewer, slug)
-    if kind == Board.Kind.PRIVATE and not may_see_private_board(viewer, challenge):
+    board = Board.current(slug, kind)
+    if board is None or not may_read(viewer, board.challenge):
+        raise _no_challenge(slug)
+    if kind == Board.Kind.PRIVATE and not may_see_private_board(viewer, board.challenge):
         raise NotAllowed("The private board stays hidden until the instructor reveals it.")
-    return challenge.boards.get(kind=kind)
+    return board
 
 
 def find_team(viewer: Viewer, challenge: Challenge) -> Team | None:

@@ -1,25 +1,19 @@
-"""Reading a board. Every read is a walk along one index, and is cached until the board changes."""
+"""Reading a board. Every read is a walk along one index."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar, cast
 
-from django.core.cache import caches
 from django.db.models import Q, QuerySet
 
 from challenges.access import Viewer
-from challenges.models import Board, Job, Standing, Submission
+from challenges.models import Board, Job, Member, Standing, Submission
 from challenges.results import rounded
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Row:
     rank: int | None
     team: str
-    team_id: int
     baseline: bool
     score: float | None
     metrics: dict[str, float | None]
@@ -36,13 +30,8 @@ class Rung:
     hint: str
 
 
-def cached(board: Board, name: str, build: Callable[[], T]) -> T:
-    """Anything that follows from a board's standings and its challenge's settings."""
-    return cast(T, caches["derived"].get_or_set(f"{board.pk}:{board.version}:{name}", build))
-
-
 def size(board: Board) -> int:
-    return cached(board, "size", board.standings.count)
+    return board.cached("size", board.standings.count)
 
 
 def teams(board: Board) -> int:
@@ -60,14 +49,11 @@ def rows(board: Board, offset: int, limit: int) -> list[Row]:
 
 
 def own_row(board: Board, viewer: Viewer) -> Row | None:
-    if (user_id := viewer.pk) is None:
+    if viewer.pk is None:
         return None
-
-    def find() -> Row | None:
-        standing = _in_order(board).filter(team__members__user_id=user_id).first()
-        return _row(board, standing, _ranked_ahead(board, standing) + 1) if standing else None
-
-    return cached(board, f"own:{user_id}", find)
+    member = Member.objects.filter(challenge_id=board.challenge_id, user_id=viewer.pk)
+    standing = _in_order(board).filter(team=member.values("team")[:1]).first()
+    return _row(board, standing, _ranked_ahead(board, standing) + 1) if standing else None
 
 
 def rungs(board: Board) -> list[Rung]:
@@ -77,7 +63,7 @@ def rungs(board: Board) -> list[Rung]:
         baselines = _in_order(board).filter(team__is_baseline=True).reverse()
         return [Rung(s.team.name, _row(board, s, 0).score, s.team.hint) for s in baselines]
 
-    return cached(board, "rungs", find)
+    return board.cached("rungs", find)
 
 
 def still_to_score(board: Board) -> int:
@@ -106,7 +92,6 @@ def _row(board: Board, standing: Standing, rank: int) -> Row:
     return Row(
         rank=rank if standing.ranked else None,
         team=standing.team.name,
-        team_id=standing.team_id,
         baseline=not standing.ranked,
         score=metrics[revision.metric.name],
         metrics=metrics,

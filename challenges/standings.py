@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import F
+from django.db.models import F, Q
 
 from challenges.models import Board, Challenge, Score, Standing, Team
 from grader.metrics.metric import Metric
@@ -53,16 +53,19 @@ def _entries(challenge: Challenge, team: Team | None) -> Iterator[Entry]:
     scores = Score.objects.filter(
         revision_id=challenge.revision_id, submission__late=False, public__isnull=False
     )
-    if team:
-        scores = scores.filter(submission__team=team)
-    rows = scores.order_by("submission__team_id").values_list(
-        "submission__team_id",
-        "submission__team__is_baseline",
-        "submission_id",
-        "submission__received_at",
-        "submission__picked",
-        "public_metrics",
-        "private_metrics",
+    whose = Q(submission__team=team) if team else Q(submission__team__challenge=challenge)
+    rows = (
+        scores.filter(whose)
+        .order_by("submission__team_id")
+        .values_list(
+            "submission__team_id",
+            "submission__team__is_baseline",
+            "submission_id",
+            "submission__received_at",
+            "submission__picked",
+            "public_metrics",
+            "private_metrics",
+        )
     )
     return (Entry(*row) for row in rows.iterator())
 

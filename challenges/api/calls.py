@@ -61,7 +61,7 @@ def get_leaderboard(request: HttpRequest, slug: str, query: Query[BoardQuery]) -
         page = BoardOut(items=items, count=boards.size(found), still_to_score=waiting)
         return page.model_dump_json()
 
-    body = boards.cached(found, f"json:{query.offset}:{query.limit}:{waiting}", as_json)
+    body = found.cached(f"json:{query.offset}:{query.limit}:{waiting}", as_json)
     return HttpResponse(body, content_type="application/json")
 
 

@@ -1,8 +1,14 @@
-from django.db import models
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from django.core.cache import caches
+from django.db import connection, models
 
 from challenges.models.challenge import Challenge
 from challenges.models.submission import Submission
 from challenges.models.team import Team
+
+T = TypeVar("T")
 
 
 class Board(models.Model):
@@ -12,7 +18,7 @@ class Board(models.Model):
 
     challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="boards")
     kind = models.CharField(max_length=10, choices=Kind)
-    # Rises with every change, and so serves as ETag and cache key.
+    # Rises whenever the standings or the challenge change. It serves as ETag and cache key.
     version = models.PositiveBigIntegerField(default=0)
 
     class Meta:
@@ -20,6 +26,28 @@ class Board(models.Model):
 
     def __str__(self) -> str:
         return f"The {self.kind} board of {self.challenge}"
+
+    @classmethod
+    def current(cls, slug: str, kind: str) -> "Board | None":
+        """With its challenge. A whole room asks every two seconds, so only the version is read
+        each time, and in plain SQL: building this query would cost ten times what it does."""
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT b.id, b.version FROM challenges_board b, challenges_challenge c"
+                " WHERE b.challenge_id = c.id AND c.slug = %s AND b.kind = %s",
+                [slug, str(kind)],
+            )
+            found = cursor.fetchone()
+        if found is None:
+            return None
+        board = cls(pk=found[0], version=found[1])
+        return board.cached(
+            "whole", lambda: cls.objects.select_related("challenge__revision").get(pk=board.pk)
+        )
+
+    def cached(self, name: str, build: Callable[[], T]) -> T:
+        """What `build` gives, worked out once per version."""
+        return cast(T, caches["derived"].get_or_set(f"{self.pk}:{self.version}:{name}", build))
 
 
 class Standing(models.Model):

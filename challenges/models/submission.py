@@ -49,7 +49,8 @@ class Score(models.Model):
     submission = models.ForeignKey(
         Submission, models.CASCADE, related_name="scores", db_index=False
     )
-    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+    # With an index here, SQLite would find a team's scores by walking everyone's.
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+", db_index=False)
     public = models.FloatField(null=True)
     private = models.FloatField(null=True)
     public_metrics = models.JSONField(default=dict)

@@ -13,7 +13,7 @@ from challenges import access, boards, files
 from challenges.models import Board, Revision, Standing
 from challenges.pages.submissions import entry_context
 from grader.metrics.metric import Kind, Need
-from grader.plots import TRAINING_PLOTS
+from grader.tasks import TASKS
 
 
 @require_safe
@@ -31,7 +31,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     context = entry_context(request.user, challenge) | {
         "rungs": boards.rungs(board),
         "requirements": list(_requirements(challenge.revision)),
-        "plot": TRAINING_PLOTS[challenge.revision.task],
+        "plot": TASKS[challenge.revision.task].plot,
     }
     return render(request, "challenges/overview.html", context)
 
@@ -48,7 +48,7 @@ def training_plot(request: HttpRequest, slug: str) -> HttpResponse:
 
     def draw() -> bytes:
         train = files.read(challenge.train.name)
-        plot = TRAINING_PLOTS[revision.task]
+        plot = TASKS[revision.task].plot
         return plot.render(train, revision.id_column, revision.target, dark)
 
     png = caches["derived"].get_or_set(f"plot:{challenge.train.name}:{dark}", draw)

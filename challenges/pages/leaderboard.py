@@ -20,46 +20,46 @@ PAGE_ROWS = 50
 def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     kind = Board.Kind.PRIVATE if request.GET.get("board") == "private" else Board.Kind.PUBLIC
     board = access.find_board(request.user, slug, kind)
-    pages = Paginator(range(boards.size(board)), PAGE_ROWS)
-    page = pages.get_page(request.GET.get("page"))
+    page = Paginator(range(boards.size(board)), PAGE_ROWS).get_page(request.GET.get("page"))
     waiting = boards.still_to_score(board)
-    etag = f'"{kind}.{board.version}.{page.number}.{waiting}.{request.user.pk}"'
+    may_see_private = access.may_see_private_board(request.user, board.challenge)
+    etag = f'"{kind}.{board.version}.{page.number}.{waiting}.{may_see_private:d}"'
     polling = "HX-Request" in request.headers
     if polling and request.headers.get("If-None-Match") == etag:
         return HttpResponseNotModified(headers={"ETag": etag})
 
-    rows = _rows_html(board, page.number)
-    # The viewer's own row stands in its place, or below the page if it belongs on another.
-    own, own_elsewhere = boards.own_row(board, request.user), ""
-    if own and own.team_id in rows:
-        rows[own.team_id] = _row_html(own, own=True)
-    elif own:
-        own_elsewhere = _row_html(own, own=True)
-    context = {
-        "challenge": board.challenge,
-        "board": board,
-        "page": page,
-        "etag": etag,
-        "waiting": waiting,
-        "rows": mark_safe("".join(rows.values())),
-        "own_elsewhere": own_elsewhere,
-        "may_see_private": access.may_see_private_board(request.user, board.challenge),
-    }
-    if not polling:
-        return render(request, "challenges/leaderboard.html", context)
-    response = render(request, "challenges/parts/board.html", context)
-    response["ETag"] = etag
-    return response
+    def for_everyone() -> str:
+        rows = boards.rows(board, (page.number - 1) * PAGE_ROWS, PAGE_ROWS)
+        context = {
+            "board": board,
+            "page": page,
+            "rows": [_row_html(row, own=False) for row in rows],
+            "etag": etag,
+            "waiting": waiting,
+            "may_see_private": may_see_private,
+        }
+        return render_to_string("challenges/parts/board.html", context)
+
+    html = _with_own_row(board.cached(etag, for_everyone), board, request.user)
+    if polling:
+        return HttpResponse(html, headers={"ETag": etag})
+    context = {"challenge": board.challenge, "board_html": mark_safe(html)}
+    return render(request, "challenges/leaderboard.html", context)
 
 
-def _rows_html(board: Board, number: int) -> dict[int, str]:
-    """By team. The same for every viewer, so that a page is rendered once per version."""
+def _with_own_row(html: str, board: Board, viewer: access.Viewer) -> str:
+    """Marked in its place, or pinned below the page if it belongs on another."""
 
-    def build() -> dict[int, str]:
-        rows = boards.rows(board, (number - 1) * PAGE_ROWS, PAGE_ROWS)
-        return {row.team_id: _row_html(row, own=False) for row in rows}
+    def plain_and_marked() -> tuple[str, str] | None:
+        row = boards.own_row(board, viewer)
+        return (_row_html(row, own=False), _row_html(row, own=True)) if row else None
 
-    return boards.cached(board, f"html:{number}", build)
+    if (own := board.cached(f"own-html:{viewer.pk}", plain_and_marked)) is None:
+        return html
+    plain, marked = own
+    if plain in html:
+        return html.replace(plain, marked)
+    return html.replace("</tbody>", f"</tbody><tfoot>{marked}</tfoot>")
 
 
 def _row_html(row: Row, own: bool) -> str:

@@ -40,10 +40,3 @@ CLUSTERING_PLOT = TrainingPlot(
     "ground between them.",
     "draw_cloud",
 )
-
-TRAINING_PLOTS: dict[str, TrainingPlot] = {
-    "classification": CLASSIFICATION_PLOT,
-    "regression": REGRESSION_PLOT,
-    "forecasting": FORECASTING_PLOT,
-    "clustering": CLUSTERING_PLOT,
-}

@@ -1,6 +1,7 @@
 """Tell which class a row belongs to."""
 
 from grader.metrics.metric import Kind
+from grader.plots import CLASSIFICATION_PLOT
 from grader.tasks.labels import Labels
 from grader.tasks.probabilities import Probabilities
 from grader.tasks.task import Task
@@ -10,4 +11,5 @@ TASK = Task(
     "Classification",
     default_metrics=("f1_macro", "accuracy", "precision_macro", "recall_macro"),
     answers={Kind.LABEL: Labels, Kind.PROBABILITY: Probabilities},
+    plot=CLASSIFICATION_PLOT,
 )

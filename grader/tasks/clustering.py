@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from grader.metrics.metric import Array, Kind, Objection
+from grader.plots import CLUSTERING_PLOT
 from grader.rules import Rules
 from grader.tables.numbers import GAP, matches, read_numbers
 from grader.tables.table import Column, column_of
@@ -59,5 +60,6 @@ TASK = Task(
     "Clustering",
     default_metrics=("ari", "silhouette"),
     answers={Kind.CLUSTER: Clusters},
+    plot=CLUSTERING_PLOT,
     supervised=False,
 )

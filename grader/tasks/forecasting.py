@@ -1,6 +1,7 @@
 """Continue a series: the test rows come after the training rows."""
 
 from grader.metrics.metric import Kind
+from grader.plots import FORECASTING_PLOT
 from grader.tasks.regression import Quantities
 from grader.tasks.task import Task
 
@@ -9,4 +10,5 @@ TASK = Task(
     "Forecasting",
     default_metrics=("rmse", "mae", "mase"),
     answers={Kind.NUMBER: Quantities},
+    plot=FORECASTING_PLOT,
 )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from grader.metrics.metric import Array, Kind
+from grader.plots import REGRESSION_PLOT
 from grader.rules import Rules
 from grader.tables.table import Column, column_of
 from grader.tasks.cells import finite_numbers
@@ -31,4 +32,5 @@ TASK = Task(
     "Regression",
     default_metrics=("rmse", "mae", "r2"),
     answers={Kind.NUMBER: Quantities},
+    plot=REGRESSION_PLOT,
 )

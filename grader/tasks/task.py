@@ -9,6 +9,7 @@ import numpy as np
 
 from grader.metrics.metric import Array, Kind, Objection
 from grader.outcomes import InputError
+from grader.plots import TrainingPlot
 from grader.rules import Rules
 from grader.tables.numbers import exact_number
 from grader.tables.table import Column
@@ -97,6 +98,7 @@ class Task:
     title: str
     default_metrics: tuple[str, ...]
     answers: Mapping[Kind, Callable[[Examples, Rules], Answers]]
+    plot: TrainingPlot
     supervised: bool = True
     """Whether the training rows come with the target."""
 

@@ -72,4 +72,4 @@ def test_queries_do_not_grow_with_the_teams(toy, student, path):
     with_one_team = cold_and_warm()
     enter(range(12))
     assert cold_and_warm() == with_one_team
-    assert with_one_team[1] <= 4
+    assert with_one_team[1] <= 3

@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 from matplotlib.image import imread
 
-from grader.plots import TRAINING_PLOTS, training
+from grader.plots import training
 from grader.plots.canvas import Canvas
 from grader.plots.sample import MOST_ROWS, read_sample
+from grader.tasks import TASKS
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -56,9 +57,9 @@ def legend(canvas):
 
 
 @pytest.mark.parametrize("table", AWKWARD_TABLES)
-@pytest.mark.parametrize("task", TRAINING_PLOTS)
+@pytest.mark.parametrize("task", TASKS)
 def test_any_table_gives_a_transparent_picture_of_the_same_size(task, table):
-    png = TRAINING_PLOTS[task].render(csv(AWKWARD_TABLES[table]), "id", "y", False)
+    png = TASKS[task].plot.render(csv(AWKWARD_TABLES[table]), "id", "y", False)
     pixels = imread(BytesIO(png))
     assert pixels.shape == (800, 1400, 4)
     assert pixels[0, 0, 3] == 0
@@ -118,7 +119,7 @@ def test_threads_draw_both_themes_without_touching_global_settings():
     before = matplotlib.rcParams.copy()
 
     def render(dark):
-        return TRAINING_PLOTS["regression"].render(train, "id", "y", dark)
+        return TASKS["regression"].plot.render(train, "id", "y", dark)
 
     with ThreadPoolExecutor(4) as threads:
         light, dark, light_again, dark_again = threads.map(render, [False, True] * 2)
