@@ -25,3 +25,5 @@ class Blueprint:
     test: bytes
     solution: bytes
     baselines: tuple[Baseline, ...] = ()
+    starter: str = ""
+    """A working pipeline file, which the challenge's editor opens with."""
