@@ -41,7 +41,7 @@ def test_a_student_signs_up_submits_and_watches_the_board(site, page, tmp_path):
 
     page.evaluate(DROP, "0\n" * len(test))
     expect(page.locator("#result")).to_contain_text("Your best is still")
-    expect(page.locator("#result .note")).to_contain_text("order")
+    expect(page.locator("#result .note").last).to_contain_text("order")
     page.evaluate(DROP, "0" * 10**7)
     expect(page.locator("#result")).to_contain_text("larger than this challenge's limit")
     assert page.evaluate("window.neverReloaded")
