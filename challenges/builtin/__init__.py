@@ -1,6 +1,6 @@
 """The challenges that every install starts with.
 
-Each is a module here that defines `RECIPE`, and a page of the same name in `pages/`.
+Each is a module in `recipes/` and a page of the same name in `pages/`.
 """
 
 from collections.abc import Callable
@@ -12,15 +12,16 @@ import numpy as np
 from challenges.blueprint import Blueprint
 
 _SLUGS = ("diabetes", "weather", "page-views", "spiral", "clustering")
+_WARM_UP_SLUGS = ("penguins", "cpu-load", "noisy-sine", "blobs", "salaries")
 
 
 def _draw(slug: str, rng: np.random.Generator) -> Blueprint:
     # Imported only now: every start reads the slugs, and only the first needs scikit-learn.
-    module = import_module(f"{__name__}.{slug.replace('-', '_')}")
+    module = import_module(f"{__name__}.recipes.{slug.replace('-', '_')}")
     blueprint: Blueprint = module.RECIPE.draw(slug, rng)
     return blueprint
 
 
 BUILTINS: dict[str, Callable[[np.random.Generator], Blueprint]] = {
-    slug: partial(_draw, slug) for slug in _SLUGS
+    slug: partial(_draw, slug) for slug in _SLUGS + _WARM_UP_SLUGS
 }

@@ -8,19 +8,22 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
 from threadpoolctl import threadpool_limits
 
 from challenges.blueprint import Baseline, Blueprint
 from grader.rules import Rules
-from grader.splits import ID_COLUMN, Files
+from grader.splits import ID_COLUMN, Files, Split
 
 _FOLDER = resources.files("challenges.builtin")
+
+Predictor = Callable[[pd.DataFrame, pd.DataFrame], ArrayLike]
 
 
 @dataclass(frozen=True)
 class Rung:
     name: str
-    predict: Callable[[pd.DataFrame, pd.DataFrame], ArrayLike]
+    predict: Predictor
     """From train.csv and test.csv, so a baseline knows no more than a student."""
     hint: str
 
@@ -32,6 +35,8 @@ class Recipe:
     target: str
     rules: Rules
     draw_files: Callable[[np.random.Generator], Files]
+    starter: str
+    """A pipeline file that scores, and leaves the lesson to the student."""
     rungs: tuple[Rung, ...]
     """From the worst to the best."""
 
@@ -52,11 +57,29 @@ class Recipe:
             test=files.test,
             solution=files.solution,
             baselines=baselines,
+            starter=self.starter,
         )
 
     def _baseline(self, rung: Rung, train: pd.DataFrame, test: pd.DataFrame) -> Baseline:
         upload = pd.DataFrame({self.target: rung.predict(train, test)}, index=test.index)
         return Baseline(rung.name, rung.hint, upload.to_csv(lineterminator="\n").encode())
+
+
+def fitting(model: BaseEstimator, *columns: str) -> Predictor:
+    """Fits a copy of the model on the named columns, or else on all of them."""
+
+    def predict(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
+        features = list(columns or test.columns)
+        target = train.drop(columns=test.columns).squeeze(axis="columns")
+        return np.asarray(clone(model).fit(train[features], target).predict(test[features]))
+
+    return predict
+
+
+def in_order(training_rows: int, board_rows: int) -> Split:
+    """For generated rows, which need no dealing: training first, then each board."""
+    rows = np.arange(training_rows + 2 * board_rows)
+    return Split(*np.split(rows, [training_rows, training_rows + board_rows]))
 
 
 def shipped_table(name: str) -> pd.DataFrame:

@@ -1,16 +1,12 @@
 """Two generated arms that no line can part, and noisy enough to overfit."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from challenges.builtin.recipe import Recipe, Rung
+from challenges.builtin.recipe import Recipe, Rung, fitting
 from grader import splits
 from grader.rules import Rules
 
@@ -32,9 +28,14 @@ def draw_files(rng: np.random.Generator) -> splits.Files:
     return splits.write_files(table, TARGET, splits.stratified(table[TARGET], SHARES, rng), rng)
 
 
-def classify(model: BaseEstimator, train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
-    return np.asarray(clone(model).fit(train[test.columns], train[TARGET]).predict(test))
+STARTER = """\
+from sklearn.linear_model import LogisticRegression
 
+
+def build_model():
+    # This draws a straight line. Which model could bend?
+    return LogisticRegression()
+"""
 
 RECIPE = Recipe(
     title="Two spirals",
@@ -42,22 +43,23 @@ RECIPE = Recipe(
     target=TARGET,
     rules=Rules("classification", ("accuracy",)),
     draw_files=draw_files,
+    starter=STARTER,
     rungs=(
         Rung(
             "Straight line",
-            partial(classify, LogisticRegression()),
+            fitting(LogisticRegression()),
             "No straight line can follow a spiral. Try a model whose boundary can bend, such "
             "as `DecisionTreeClassifier`.",
         ),
         Rung(
             "One deep tree",
-            partial(classify, DecisionTreeClassifier(random_state=0)),
+            fitting(DecisionTreeClassifier(random_state=0)),
             "This tree gets every training point right, because it has learnt the noise too. "
             "Let many trees vote with `RandomForestClassifier`.",
         ),
         Rung(
             "Random forest",
-            partial(classify, RandomForestClassifier(n_estimators=50, random_state=0)),
+            fitting(RandomForestClassifier(n_estimators=50, random_state=0)),
             "The true boundary is smooth, and the forest's is still ragged. Try "
             "`KNeighborsClassifier`, and choose `n_neighbors` by cross-validation: think "
             "dozens, not five.",

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import root_mean_squared_error
 
-from challenges.builtin.page_views import RECIPE, WEEK
+from challenges.builtin.recipes.page_views import RECIPE, WEEK
 
-REAL_TRAFFIC = Path(__file__).parents[4] / "shared/data/trial/wikipedia_page_views.csv"
+REAL_TRAFFIC = Path(__file__).parents[5] / "shared/data/trial/wikipedia_page_views.csv"
 
 
 def trend_and_weekly_medians(views, hours_ahead):

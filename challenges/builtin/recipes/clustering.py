@@ -63,12 +63,23 @@ def _scale(train: pd.DataFrame, test: pd.DataFrame) -> tuple[pd.DataFrame, pd.Da
     return train / train.std(), test / train.std()
 
 
+STARTER = """\
+from sklearn.cluster import KMeans
+from sklearn.pipeline import make_pipeline
+
+
+def build_model():
+    # The columns have very different units. What could go first?
+    return make_pipeline(KMeans(n_clusters=3))
+"""
+
 RECIPE = Recipe(
     title="A sack of mixed beans",
     summary="Sort beans into their varieties, with no labels and no word of how many there are.",
     target=TARGET,
     rules=Rules("clustering", ("ari", "silhouette")),
     draw_files=draw_files,
+    starter=STARTER,
     rungs=(
         Rung(
             "K-means",

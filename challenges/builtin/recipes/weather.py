@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression
 
-from challenges.builtin.recipe import Recipe, Rung, shipped_table
+from challenges.builtin.recipe import Recipe, Rung, fitting, shipped_table
 from grader import splits
 from grader.rules import Rules
 
@@ -19,17 +20,9 @@ def draw_files(rng: np.random.Generator) -> splits.Files:
     return splits.write_files(table, TARGET, split, rng)
 
 
-def mean(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
-    return np.full(len(test), train[TARGET].mean())
-
-
-def line(train: pd.DataFrame, test: pd.DataFrame, *more_columns: str) -> ArrayLike:
-    columns = ["min_temp", *more_columns]
-    return np.asarray(LinearRegression().fit(train[columns], train[TARGET]).predict(test[columns]))
-
-
 def line_with_seasons(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
-    return line(_with_seasons(train), _with_seasons(test), "sine", "cosine")
+    line = fitting(LinearRegression(), "min_temp", "sine", "cosine")
+    return line(_with_seasons(train), _with_seasons(test))
 
 
 def _with_seasons(days: pd.DataFrame) -> pd.DataFrame:
@@ -37,21 +30,38 @@ def _with_seasons(days: pd.DataFrame) -> pd.DataFrame:
     return days.assign(sine=np.sin(angle), cosine=np.cos(angle))
 
 
+STARTER = """\
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+
+def features(days):
+    # Add columns here that tell the model the season.
+    return days[["min_temp"]]
+
+
+def build_model():
+    prepare = FunctionTransformer(features)
+    return make_pipeline(prepare, LinearRegression())
+"""
+
 RECIPE = Recipe(
     title="How warm will it get?",
     summary="Predict a day's highest temperature from its lowest one and the date.",
     target=TARGET,
     rules=Rules("regression", ("rmse", "mae", "r2")),
     draw_files=draw_files,
+    starter=STARTER,
     rungs=(
         Rung(
             "The mean",
-            mean,
+            fitting(DummyRegressor()),
             "Warm nights go with warm days. Fit a `LinearRegression` on `min_temp`.",
         ),
         Rung(
             "Straight line",
-            line,
+            fitting(LinearRegression(), "min_temp"),
             "Add the season. Day 365 lies next to day 1, so give the model the sine and the "
             "cosine of `2 * np.pi * day_of_year / 365.25` instead of the day's number.",
         ),

@@ -61,12 +61,24 @@ def repeat_last(train: pd.DataFrame, test: pd.DataFrame, hours: int) -> ArrayLik
     return np.resize(train[TARGET].tail(hours), len(test))
 
 
+STARTER = """\
+from sklearn.linear_model import LinearRegression
+
+# Each hour is predicted from this many before it. Is a day enough?
+WIDTH = 24
+
+
+def build_model():
+    return LinearRegression()
+"""
+
 RECIPE = Recipe(
     title="Next fortnight's traffic",
     summary="Forecast a website's page views, hour by hour, for the next two weeks.",
     target=TARGET,
     rules=Rules("forecasting", ("rmse", "mae", "mase"), season=WEEK),
     draw_files=draw_files,
+    starter=STARTER,
     rungs=(
         Rung(
             "Last value",

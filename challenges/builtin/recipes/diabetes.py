@@ -1,16 +1,13 @@
 """Real survey data with gaps and a rare class, where accuracy misleads."""
 
-from functools import partial
-
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike
+from sklearn.dummy import DummyClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from challenges.builtin.recipe import Recipe, Rung, shipped_table
+from challenges.builtin.recipe import Predictor, Recipe, Rung, fitting, shipped_table
 from grader import splits
 from grader.rules import Rules
 
@@ -23,20 +20,22 @@ def draw_files(rng: np.random.Generator) -> splits.Files:
     return splits.write_files(table, TARGET, split, rng)
 
 
-def majority_class(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
-    return np.full(len(test), train[TARGET].mode()[0])
+def logistic_regression(class_weight: dict[int, float] | None = None) -> Predictor:
+    classifier = LogisticRegression(class_weight=class_weight)
+    return fitting(make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), classifier))
 
 
-def logistic_regression(
-    train: pd.DataFrame, test: pd.DataFrame, class_weight: dict[int, float] | None = None
-) -> ArrayLike:
-    model = make_pipeline(
-        SimpleImputer(strategy="median"),
-        StandardScaler(),
-        LogisticRegression(class_weight=class_weight),
-    )
-    return np.asarray(model.fit(train[test.columns], train[TARGET]).predict(test))
+STARTER = """\
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
 
+
+def build_model():
+    # This tree finds few patients. Try another model in its place.
+    tree = DecisionTreeClassifier(max_depth=4)
+    return make_pipeline(SimpleImputer(), tree)
+"""
 
 RECIPE = Recipe(
     title="Who has diabetes?",
@@ -44,22 +43,23 @@ RECIPE = Recipe(
     target=TARGET,
     rules=Rules("classification", ("f1_macro", "accuracy", "precision_macro", "recall_macro")),
     draw_files=draw_files,
+    starter=STARTER,
     rungs=(
         Rung(
             "Majority class",
-            majority_class,
+            fitting(DummyClassifier()),
             "Always saying “no” finds nobody. Fill the gaps with `SimpleImputer`, scale the "
             "columns and fit a `LogisticRegression`.",
         ),
         Rung(
             "Logistic regression",
-            logistic_regression,
+            logistic_regression(),
             "This model misses most people with diabetes, because they are rare. Make each of "
             "them count for more: try `class_weight={0: 1, 1: 3}`, and other weights near it.",
         ),
         Rung(
             "Weighted classes",
-            partial(logistic_regression, class_weight={0: 1, 1: 2.5}),
+            logistic_regression(class_weight={0: 1, 1: 2.5}),
             "Instead of weights, move the threshold: say 1 where `predict_proba` is above about "
             "0.3, not 0.5. That draws level, and letting the risk curve with `SplineTransformer` "
             "usually gains a little more.",
