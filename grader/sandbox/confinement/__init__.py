@@ -1,0 +1,1 @@
+"""What the kernel is told to refuse a job. Linux only."""

@@ -1,0 +1,65 @@
+"""What a job holds that no rlimit can total, as /proc and its scratch folder show it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from grader.sandbox.limits import MAX_FILES
+
+
+def threads(pid: int) -> int:
+    return int(_status(pid)[20])
+
+
+def exit_code(pid: int) -> int | None:
+    """As `subprocess` gives it. None while the main thread lives."""
+    status = _status(pid)
+    return os.waitstatus_to_exitcode(int(status[52])) if status[3] == b"Z" else None
+
+
+def _status(pid: int) -> dict[int, bytes]:
+    """The fields after the name, by their numbers in proc_pid_stat(5)."""
+    after_name = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2]
+    return dict(enumerate(after_name.split(), start=3))
+
+
+def fits_on_disk(pid: int, scratch: Path, limit: int) -> bool:
+    """Whether the job's files are few and small enough, those that it has deleted included."""
+    # Read before and after, so that a file which is just being closed does not look hidden.
+    mapped = _deleted_but_mapped(pid, scratch)
+    sizes = {}
+    for count, file in enumerate(_files(pid, scratch), start=1):
+        if count > MAX_FILES:
+            return False
+        sizes[file.st_ino] = file.st_size
+    # Only a mapping keeps these alive, and /proc does not tell their sizes.
+    unmeasured = mapped - sizes.keys()
+    if unmeasured and unmeasured & _deleted_but_mapped(pid, scratch):
+        return False
+    return sum(sizes.values()) <= limit
+
+
+def _files(pid: int, scratch: Path) -> Iterator[os.stat_result]:
+    folders = [str(scratch)]
+    while folders:
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                with suppress(FileNotFoundError):
+                    yield entry.stat()
+                    if entry.is_dir():
+                        folders.append(entry.path)
+    # /proc hands the descriptors of a process that is exiting over to root.
+    with suppress(PermissionError):
+        for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+            with suppress(FileNotFoundError):
+                if (file := descriptor.stat()).st_nlink == 0:
+                    yield file
+
+
+def _deleted_but_mapped(pid: int, scratch: Path) -> set[int]:
+    inside = os.fsencode(scratch.name)
+    lines = Path(f"/proc/{pid}/maps").read_bytes().split(b"\n")
+    return {
+        int(line.split()[4]) for line in lines if line.endswith(b" (deleted)") and inside in line
+    }
