@@ -4,6 +4,7 @@ from grader.metrics.metric import Kind
 from grader.plots import CLASSIFICATION_PLOT
 from grader.tasks.labels import Labels
 from grader.tasks.probabilities import Probabilities
+from grader.tasks.starters import CLASSIFICATION_STARTER
 from grader.tasks.task import Task
 
 TASK = Task(
@@ -11,5 +12,10 @@ TASK = Task(
     "Classification",
     default_metrics=("f1_macro", "accuracy", "precision_macro", "recall_macro"),
     answers={Kind.LABEL: Labels, Kind.PROBABILITY: Probabilities},
+    learners={
+        Kind.LABEL: "grader.tasks.learners.classifier:Classifier",
+        Kind.PROBABILITY: "grader.tasks.learners.classifier:ProbabilityClassifier",
+    },
+    starter=CLASSIFICATION_STARTER,
     plot=CLASSIFICATION_PLOT,
 )

@@ -11,6 +11,7 @@ from grader.rules import Rules
 from grader.tables.numbers import GAP, matches, read_numbers
 from grader.tables.table import Column, column_of
 from grader.tasks.cells import refuse_gaps, refuse_wrapped
+from grader.tasks.starters import CLUSTERING_STARTER
 from grader.tasks.task import Answers, BadValues, Examples, Reading, Task
 from grader.wording import quote
 
@@ -60,6 +61,8 @@ TASK = Task(
     "Clustering",
     default_metrics=("ari", "silhouette"),
     answers={Kind.CLUSTER: Clusters},
+    learners={Kind.CLUSTER: "grader.tasks.learners.clusterer:Clusterer"},
+    starter=CLUSTERING_STARTER,
     plot=CLUSTERING_PLOT,
     supervised=False,
 )

@@ -3,6 +3,7 @@
 from grader.metrics.metric import Kind
 from grader.plots import FORECASTING_PLOT
 from grader.tasks.regression import Quantities
+from grader.tasks.starters import FORECASTING_STARTER
 from grader.tasks.task import Task
 
 TASK = Task(
@@ -10,5 +11,7 @@ TASK = Task(
     "Forecasting",
     default_metrics=("rmse", "mae", "mase"),
     answers={Kind.NUMBER: Quantities},
+    learners={Kind.NUMBER: "grader.tasks.learners.forecaster:Forecaster"},
+    starter=FORECASTING_STARTER,
     plot=FORECASTING_PLOT,
 )

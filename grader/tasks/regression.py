@@ -7,6 +7,7 @@ from grader.plots import REGRESSION_PLOT
 from grader.rules import Rules
 from grader.tables.table import Column, column_of
 from grader.tasks.cells import finite_numbers
+from grader.tasks.starters import REGRESSION_STARTER
 from grader.tasks.task import Answers, Examples, Reading, Task
 
 
@@ -32,5 +33,7 @@ TASK = Task(
     "Regression",
     default_metrics=("rmse", "mae", "r2"),
     answers={Kind.NUMBER: Quantities},
+    learners={Kind.NUMBER: "grader.tasks.learners.regressor:Regressor"},
+    starter=REGRESSION_STARTER,
     plot=REGRESSION_PLOT,
 )

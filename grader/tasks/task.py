@@ -98,6 +98,10 @@ class Task:
     title: str
     default_metrics: tuple[str, ...]
     answers: Mapping[Kind, Callable[[Examples, Rules], Answers]]
+    learners: Mapping[Kind, str]
+    """Where to find the Learner that fits a pipeline. Only named, since it imports pandas."""
+    starter: str
+    """A pipeline's source that works on any table of this task."""
     plot: TrainingPlot
     supervised: bool = True
     """Whether the training rows come with the target."""
