@@ -70,7 +70,7 @@ from sklearn.pipeline import make_pipeline
 
 def build_model():
     # The columns have very different units. What could go first?
-    return make_pipeline(KMeans(n_clusters=3))
+    return make_pipeline(KMeans(n_clusters=4, n_init=10))
 """
 
 RECIPE = Recipe(

@@ -74,7 +74,7 @@ RECIPE = Recipe(
             "Robust line",
             fitting(HuberRegressor(), TOTAL),
             "The backups still tug a little. Leave them out altogether: drop their hours, or "
-            "let `RANSACRegressor(residual_threshold=5)` find them. What remains is noise, and "
+            "let `RANSACRegressor(residual_threshold=10)` find them. What remains is noise, and "
             "your line's slope is the cost of one page view.",
         ),
     ),

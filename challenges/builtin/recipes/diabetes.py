@@ -27,14 +27,16 @@ def logistic_regression(class_weight: dict[int, float] | None = None) -> Predict
 
 STARTER = """\
 from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.preprocessing import StandardScaler
 
 
 def build_model():
-    # This tree finds few patients. Try another model in its place.
-    tree = DecisionTreeClassifier(max_depth=4)
-    return make_pipeline(SimpleImputer(), tree)
+    fill = SimpleImputer(strategy="median")
+    # This misses most patients. Could each of them count for more?
+    classifier = LogisticRegression()
+    return make_pipeline(fill, StandardScaler(), classifier)
 """
 
 RECIPE = Recipe(

@@ -12,7 +12,7 @@ from grader import splits
 from grader.rules import Rules
 
 TARGET = "y"
-TRAINING_ROWS, BOARD_ROWS = 25, 1_000
+TRAINING_ROWS, BOARD_ROWS = 20, 1_000
 PERIODS = (1.2, 1.4)
 NOISE = 0.25
 HIGH_DEGREE = 20
@@ -45,7 +45,7 @@ def build_model():
 
 RECIPE = Recipe(
     title="A wave in the noise",
-    summary="Recover a smooth curve from 25 noisy points, without learning the noise.",
+    summary="Recover a smooth curve from 20 noisy points, without learning the noise.",
     target=TARGET,
     rules=Rules("regression", ("rmse", "mae", "r2")),
     draw_files=draw_files,
@@ -66,8 +66,8 @@ RECIPE = Recipe(
         Rung(
             f"Degree {HIGH_DEGREE}, ridge",
             polynomial(Ridge(alpha=0.5)),
-            "That penalty is a guess, and it flattens the wave. Let `RidgeCV` choose among "
-            "`alphas` from 0.01 to 1, and try a lower degree too, such as 7.",
+            "That penalty is a guess, and it flattens the wave. Lower the degree to about 7, and "
+            "let `RidgeCV` choose among `alphas` from 0.01 to 1.",
         ),
     ),
 )

@@ -5,9 +5,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
 from challenges.builtin.recipe import Recipe, Rung, fitting, in_order
 from grader import splits
@@ -19,7 +19,7 @@ ROWS = TRAINING_ROWS + 2 * BOARD_ROWS
 BASE_PAY, PAY_PER_YEAR, NOISE = 42_000, 1_000, 2_500
 DEPARTMENTS = ("Engineering", "Finance", "Legal", "Marketing", "Sales", "Support")
 OFFICES = ("Berlin", "Dublin", "Lisbon", "Madrid", "Warsaw")
-DEGREES = ("none", "bachelor", "master", "doctorate")
+DEGREES = ("school", "bachelor", "master", "doctorate")
 HAND_TYPED = ("department", "office")
 GAP_SHARES = {"years_experience": 0.04, "degree": 0.05, "commute_km": 0.2, "shoe_size": 0.3}
 
@@ -73,22 +73,13 @@ def _respell(copies: pd.Series, rng: np.random.Generator) -> ArrayLike:
     return rng.choice(spellings, len(copies))
 
 
-every_column = fitting(
-    make_pipeline(
-        make_column_transformer(
-            (
-                make_pipeline(SimpleImputer(), StandardScaler()),
-                make_column_selector(dtype_include="number"),
-            ),
-            remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
-        ),
-        Ridge(),
-    )
+PREPARATION = make_column_transformer(
+    (
+        make_pipeline(SimpleImputer(), StandardScaler()),
+        make_column_selector(dtype_include="number"),
+    ),
+    remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
 )
-
-
-def tidy_spellings(train: pd.DataFrame, test: pd.DataFrame) -> ArrayLike:
-    return every_column(tidy(train), tidy(test))
 
 
 def tidy(staff: pd.DataFrame) -> pd.DataFrame:
@@ -120,21 +111,21 @@ RECIPE = Recipe(
     rungs=(
         Rung(
             "Experience alone",
-            fitting(make_pipeline(SimpleImputer(), LinearRegression()), "years_experience"),
+            fitting(make_pipeline(SimpleImputer(), Ridge()), "years_experience"),
             "Much of the answer is in the text columns. With a `ColumnTransformer`, fill and "
             'scale the numbers, send the text through `OneHotEncoder(handle_unknown="ignore")`, '
             "and fit a `Ridge`.",
         ),
         Rung(
             "Every column",
-            every_column,
+            fitting(make_pipeline(PREPARATION, Ridge())),
             "To this model, “Sales”, “SALES” and “sal.” are three departments. Tidy `department` "
             "and `office` with `.str.lower().str[:3]`. In a pipeline, a `FunctionTransformer` "
             "can do that.",
         ),
         Rung(
             "Tidy spellings",
-            tidy_spellings,
+            fitting(make_pipeline(FunctionTransformer(tidy), PREPARATION, Ridge())),
             "Several columns say nothing about pay, and the model learns their accidents. Drop "
             "them yourself, or put `SelectFromModel(LassoCV())` in front of the `Ridge`.",
         ),

@@ -7,6 +7,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from challenges.builtin import BUILTINS
+from challenges.builtin.recipe import fitting
 from grader.grading import grade
 from grader.metrics import METRICS
 from grader.outcomes import Scored
@@ -31,6 +32,10 @@ class Install:
 
     def upload(self, predictions):
         return pd.DataFrame({self.target: predictions}, index=self.test.index).to_csv().encode()
+
+    def fit(self, model, *columns):
+        """The file that the model predicts, from the named columns or else from all."""
+        return self.upload(fitting(model, *columns)(self.train, self.test))
 
     def grade(self, file):
         outcome = grade(self.publication.loaded, file)

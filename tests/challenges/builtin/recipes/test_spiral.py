@@ -22,6 +22,5 @@ def test_a_line_a_forest_and_the_ceiling_score_as_documented(installs):
 
 def test_the_hinted_dozens_of_neighbours_beat_the_forest(installs):
     for install in installs("spiral"):
-        model = KNeighborsClassifier(36).fit(install.train[["x", "y"]], install.train["arm"])
-        smooth = install.upload(model.predict(install.test))
+        smooth = install.fit(KNeighborsClassifier(36))
         assert install.gains(smooth, over=install.rungs[-1]).min() > 0

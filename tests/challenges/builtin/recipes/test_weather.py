@@ -9,9 +9,7 @@ def test_a_year_is_wholly_training_public_or_private(installs):
 
 
 def test_the_hinted_boosting_beats_the_top_rung(installs):
-    columns = ["min_temp", "day_of_year"]
     for install in installs("weather"):
         model = HistGradientBoostingRegressor(random_state=0)
-        model.fit(install.train[columns], install.train["max_temp"])
-        boosted = install.upload(model.predict(install.test[columns]))
+        boosted = install.fit(model, "min_temp", "day_of_year")
         assert install.gains(boosted, over=install.rungs[-1]).min() > 0
