@@ -81,13 +81,17 @@ class ForkServer:
         self._owner = os.getpid()
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         settings = [list(preload), [str(path) for path in hidden], tempfile.gettempdir()]
+        environment = _ENVIRONMENT | {
+            "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
+            "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", ""),  # some Pythons need it
+        }
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "grader.sandbox.inside.server", json.dumps(settings)],
                 stdin=theirs,
                 stdout=subprocess.DEVNULL,
                 cwd="/",
-                env=_ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+                env=environment,
                 process_group=0,  # Ctrl-C is for the site, which then closes the socket
             )
         self._spare = Fork(self._socket)

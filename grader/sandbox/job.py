@@ -12,8 +12,8 @@ from grader.sandbox import replies, usage
 from grader.sandbox.forks import PATIENCE, Fork
 from grader.sandbox.limits import MAX_THREADS, Limits, SandboxError, Stop, Stopped
 
-_INSPECT_EVERY = 0.02
-_TIME_TO_EXIT = 1.0
+_INSPECT_EVERY = 0.05
+_TIME_TO_EXIT = 0.5
 _CHUNK = 1 << 20
 
 # Native code that cannot allocate says so in its own words, and then exits or aborts.
@@ -104,27 +104,28 @@ class Job:
                 raise Stopped(Stop.TIME)
             if time.monotonic() > inspected + _INSPECT_EVERY:
                 self._inspect()
+                fork.send_signal(signal.SIGCONT)
                 inspected = time.monotonic()
         return received
 
     def _read_output(self) -> None:
-        self._printed += _read(self._fork.output)
+        self._printed += _read(self._fork.output)  # a chunk is more than a pipe holds
         if len(self._printed) > self._limits.output:
             raise Stopped(Stop.OUTPUT)
 
     def _inspect(self) -> None:
+        """Enforce the limits that the kernel cannot. This may leave the job paused."""
+        pid, scratch = self._fork.pid, self._fork.scratch
         # With its main thread gone, /proc shows nothing of what a job's other threads hold.
         if self._exit_code() is not None:
             raise self._cause_of_death()
-        self._check_usage()
-
-    def _check_usage(self) -> None:
-        pid = self._fork.pid
         try:
             if usage.threads(pid) > MAX_THREADS:
                 raise Stopped(Stop.MEMORY, f"it started more than {MAX_THREADS} threads")
-            if not usage.fits_on_disk(pid, self._fork.scratch, self._limits.disk):
-                raise Stopped(Stop.DISK)
+            if usage.has_made_files(scratch):
+                self._fork.send_signal(signal.SIGSTOP)  # or it could move files ahead of the count
+                if not usage.fits_on_disk(pid, scratch, self._limits.disk):
+                    raise Stopped(Stop.DISK)
         except OSError as error:
             raise Stopped(Stop.DISK, "its files could not be measured") from error
 
@@ -135,9 +136,10 @@ class Job:
             return -signal.SIGKILL  # an orphan, which `call` tells apart
 
     def _cause_of_death(self) -> Stopped:
-        # A process closes its pipes a moment before it has an exit code. Or it only closed them.
-        give_up = min(time.monotonic() + _TIME_TO_EXIT, self._deadline)
+        # A process closes its pipes a moment before it has an exit code. If it only closed them,
+        # it must not run on unwatched.
         self._fork.send_signal(signal.SIGSTOP)
+        give_up = time.monotonic() + _TIME_TO_EXIT
         while (code := self._exit_code()) is None and time.monotonic() < give_up:
             time.sleep(0.001)
         self._read_output()

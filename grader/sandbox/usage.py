@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from grader.sandbox.limits import MAX_FILES
@@ -24,20 +25,18 @@ def _status(pid: int) -> dict[int, bytes]:
     return dict(enumerate(after_name.split(), start=3))
 
 
+def has_made_files(scratch: Path) -> bool:
+    """A job's folder starts dated 1970. Its first file changes that, and no job can set a date."""
+    return scratch.stat().st_mtime != 0
+
+
 def fits_on_disk(pid: int, scratch: Path, limit: int) -> bool:
-    """Whether the job's files are few and small enough, those that it has deleted included."""
-    # Read before and after, so that a file which is just being closed does not look hidden.
-    mapped = _deleted_but_mapped(pid, scratch)
-    sizes = {}
-    for count, file in enumerate(_files(pid, scratch), start=1):
-        if count > MAX_FILES:
-            return False
-        sizes[file.st_ino] = file.st_size
-    # Only a mapping keeps these alive, and /proc does not tell their sizes.
-    unmeasured = mapped - sizes.keys()
-    if unmeasured and unmeasured & _deleted_but_mapped(pid, scratch):
-        return False
-    return sum(sizes.values()) <= limit
+    """Whether a paused job's files are few and small enough, the deleted ones included."""
+    files = list(islice(_files(pid, scratch), MAX_FILES + 1))
+    sizes = {file.st_ino: file.st_size for file in files}
+    # /proc does not tell the size of a file that only a mapping keeps alive.
+    all_measured = _deleted_but_mapped(pid, scratch) <= sizes.keys()
+    return all_measured and len(files) <= MAX_FILES and sum(sizes.values()) <= limit
 
 
 def _files(pid: int, scratch: Path) -> Iterator[os.stat_result]:

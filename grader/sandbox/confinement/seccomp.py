@@ -4,14 +4,13 @@ import errno
 import fcntl
 import mmap
 import os
-import platform
 import stat
 import struct
 import termios
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.sandbox.confinement import kernel, syscalls
+from grader.sandbox.confinement import syscalls
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,8 @@ _THREAD_OPTIONS = 0x40000 | 0x80000 | 0x100000 | 0x200000 | 0x400000
 
 # Landlock checks neither O_TRUNC without writing, before Linux 6.2, nor the access mode 3.
 _OPEN_MODES = (os.O_RDONLY, *(m | t for m in (os.O_WRONLY, os.O_RDWR) for t in (0, os.O_TRUNC)))
-_OPEN_MASK = os.O_ACCMODE | os.O_TRUNC
+# O_TMPFILE would make a file without changing its folder's date, which the site goes by.
+_OPEN_MASK = os.O_ACCMODE | os.O_TRUNC | (os.O_TMPFILE & ~os.O_DIRECTORY)
 
 
 def _conditions(pid: int) -> dict[str, Argument]:
@@ -71,11 +71,6 @@ _ALLOW = _step(_RETURN, 0x7FFF0000)
 _KILL = _step(_RETURN, 0x80000000)
 _REFUSE = _step(_RETURN, 0x00050000 | errno.EPERM)
 _UNKNOWN = _step(_RETURN, 0x00050000 | errno.ENOSYS)
-
-
-def enforce() -> None:
-    """Shut in the calling process, which must have no other threads."""
-    kernel.install_filter(program(platform.machine(), os.getpid()))
 
 
 def program(machine: str, pid: int) -> list[bytes]:

@@ -3,6 +3,7 @@
 import os
 import pickle
 import pkgutil
+import platform
 import resource
 import signal
 import sys
@@ -61,8 +62,9 @@ def _step_back(server: int) -> None:
 
 def _move_into(scratch: Path) -> None:
     os.chdir(scratch)
+    os.utime(scratch, (0, 0))  # for `usage.has_made_files`
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
-    del os.environ["PYTHONPATH"], sys.argv[1:]
+    del os.environ["PYTHONPATH"], os.environ["LD_LIBRARY_PATH"], sys.argv[1:]
     sys.dont_write_bytecode = True
 
 
@@ -73,8 +75,10 @@ def _close_all_but(*kept: int) -> None:
 
 
 def _answer(requests: BinaryIO, replies: BinaryIO, preloaded: int) -> NoReturn:
+    allow_list = seccomp.program(platform.machine(), os.getpid())
+    # A spare waits here, with everything done that does not depend on its job.
     _set_limits(pickle.load(requests), preloaded)
-    seccomp.enforce()
+    kernel.install_filter(allow_list)
     reply: Reply = {}
     while True:
         replies.write(encode(reply))
