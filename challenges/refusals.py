@@ -28,6 +28,10 @@ class Conflict(Refusal):
     status = HTTPStatus.CONFLICT
 
 
+class LengthRequired(Refusal):
+    status = HTTPStatus.LENGTH_REQUIRED
+
+
 class TooLarge(Refusal):
     status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
 

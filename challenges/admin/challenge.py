@@ -9,9 +9,7 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
-from django.utils.decorators import method_decorator
 from django.utils.html import format_html
-from django.views.decorators.http import require_POST
 
 from challenges import access, files
 from challenges.admin.forms import METRIC_FIELDSETS, NewChallengeForm, RulesForm
@@ -135,6 +133,7 @@ class ChallengeAdmin(InstructedAdmin[Challenge]):
                 form.add_error(None, str(error))
             else:
                 self.log_change(request, challenge, "Changed the scoring.")
+                messages.warning(request, "Check that the description and the hints still hold.")
                 return _done(request, challenge, "Every submission is being scored again.")
         return self._form_page(request, f"Scoring of “{challenge}”", form, METRIC_FIELDSETS, {})
 
@@ -142,9 +141,10 @@ class ChallengeAdmin(InstructedAdmin[Challenge]):
         challenge = self._find(request, pk)
         return files.download(challenge.revision.solution, f"{challenge.slug}-solution.csv")
 
-    @method_decorator(require_POST)
     def close_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         challenge = self._find(request, pk)
+        if request.method != "POST":
+            return self._page(request, "close", f"Close “{challenge}” now?", challenge=challenge)
         close(challenge)
         self.log_change(request, challenge, "Closed.")
         return _done(request, challenge, "Closed. Later uploads are scored for practice only.")

@@ -65,7 +65,7 @@ class RulesForm(forms.Form):
 
     @staticmethod
     def initial_for(rules: Rules) -> dict[str, Any]:
-        return vars(rules) | {"metric": rules.metrics[0], "beside": rules.metrics[1:]}
+        return vars(rules) | {"metric": rules.metrics[0], "beside": rules.metrics}
 
     def rules(self, task: str) -> Rules:
         chosen = self.cleaned_data

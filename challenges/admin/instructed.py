@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from django.contrib import admin
@@ -20,6 +19,11 @@ class InstructedAdmin(admin.ModelAdmin[M]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
         own = access.instructed_challenge_ids(request.user)
         return super().get_queryset(request).filter(**{f"{self.challenge_path}__in": own})
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        # A field then counts as changed if it differs from what the form showed, so a form
+        # that lay open cannot put back a deadline that has been moved since.
+        return super().formfield_for_dbfield(db_field, request, show_hidden_initial=True, **kwargs)
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return access.may_create(request.user)
@@ -52,5 +56,4 @@ class ChallengeFilter(admin.RelatedFieldListFilter):
 
 def changes(form: ModelForm[Any]) -> dict[str, Any]:
     """Saving the whole row instead could undo what a worker wrote meanwhile."""
-    changed: Sequence[str] = form.changed_data
-    return {name: form.cleaned_data[name] for name in changed}
+    return {name: form.cleaned_data[name] for name in form.changed_data}

@@ -58,6 +58,8 @@ def change_rules(challenge: Challenge, rules: Rules) -> None:
         )
     with transaction.atomic():
         revision.challenge = Challenge.lock(challenge.pk)
+        if revision.challenge.is_revealed:
+            raise InputError("The private board has been revealed, so its ranking is final.")
         revision.save()
         challenge.jobs.filter(kind=Job.Kind.RESCORE).delete()
         enqueue(challenge, Job.Kind.RESCORE, revision.pk)

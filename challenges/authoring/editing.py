@@ -11,7 +11,7 @@ from challenges.models import Challenge, Submission, Team
 from challenges.refusals import Conflict, Invalid
 from challenges.standings import touch_boards, update_standings
 
-# With private scores in the open, these could be turned to choose the winner.
+# These would change a result that has been announced.
 FIXED_BY_REVEAL = ("opens_at", "closes_at", "reveal_at_close", "final_picks", "extended_until")
 
 

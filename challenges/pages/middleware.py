@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
 from django_htmx.http import HttpResponseClientRefresh
 
 from challenges.access import may_create
 from challenges.models import Challenge
-from challenges.refusals import NotSignedIn, Refusal, TooLarge
+from challenges.refusals import LengthRequired, NotSignedIn, Refusal, TooLarge
 from challenges.submitting import check_size
 from grader.tables.table import TABLE_LIMIT
 
@@ -25,14 +25,20 @@ class RefusalMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
+        response = self.get_response(request)
+        refused = _is_api(request) and 400 <= response.status_code < 500
+        if refused and "json" not in response.get("Content-Type", ""):
+            # Django's own answers: no such path or method, or a body that cannot be parsed.
+            detail = f"{response.reason_phrase}. /api/v1/docs describes the calls."
+            return JsonResponse({"detail": detail}, status=response.status_code)
+        return response
 
     def process_view(
         self, request: HttpRequest, view: object, args: object, kwargs: dict[str, Any]
     ) -> HttpResponse | None:
         try:
             _check_length(request, kwargs.get("slug"))
-        except TooLarge as refusal:
+        except Refusal as refusal:
             return _answer(request, refusal)
         return None
 
@@ -42,6 +48,8 @@ class RefusalMiddleware:
 
 def _check_length(request: HttpRequest, slug: str | None) -> None:
     declared = request.META.get("CONTENT_LENGTH", "")
+    if not declared and "HTTP_TRANSFER_ENCODING" in request.META:
+        raise LengthRequired("Send the request with a Content-Length, and not in chunks.")
     length = int(declared) if declared.isdecimal() else 0
     if length <= _ORDINARY_REQUEST:
         return
@@ -52,10 +60,14 @@ def _check_length(request: HttpRequest, slug: str | None) -> None:
 
 
 def _answer(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if request.resolver_match and request.resolver_match.app_name == "ninja":
+    if _is_api(request):
         return refusal.as_json()
     in_place = "HX-Request" in request.headers
     if isinstance(refusal, NotSignedIn):
         return HttpResponseClientRefresh() if in_place else redirect_to_login(request.path)
     template = "challenges/parts/refusal.html" if in_place else "refusal.html"
     return render(request, template, {"refusal": refusal}, status=refusal.status)
+
+
+def _is_api(request: HttpRequest) -> bool:
+    return request.path_info.startswith("/api/")

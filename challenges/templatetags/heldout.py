@@ -28,7 +28,7 @@ def score(value: float | None) -> str:
     if value is None:
         return "–"
     scientific = f"{value:.{SIGNIFICANT_DIGITS - 1}e}"
-    return f"{Decimal(scientific):,f}" if value == 0 or 1e-6 <= abs(value) < 1e12 else scientific
+    return f"{Decimal(scientific):,f}" if value == 0 or 1e-3 <= abs(value) < 1e12 else scientific
 
 
 @register.filter

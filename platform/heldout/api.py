@@ -2,13 +2,12 @@
 
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
 from ninja.security import HttpBearer
 
 from challenges.api import router
-from challenges.refusals import Invalid, NotFound, NotSignedIn, Refusal
+from challenges.refusals import Invalid, NotSignedIn, Refusal
 from heldout.accounts.models import User
 from heldout.accounts.tokens import token_owner
 
@@ -35,11 +34,6 @@ class TokenAuth(HttpBearer):
 
 api = NinjaAPI(title="Heldout", version="1", auth=TokenAuth())
 api.add_router("", router)
-
-
-@csrf_exempt
-def no_such_call(request: HttpRequest, call: str) -> HttpResponse:
-    return NotFound("There is no such call. /api/v1/docs lists them.").as_json()
 
 
 @api.exception_handler(Refusal)

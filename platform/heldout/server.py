@@ -7,15 +7,19 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from wsgiref.types import WSGIApplication
 
-from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-# Many more would starve each other of SQLite's write lock. With two, slow uploads stall the site.
-THREADS = 8
+from heldout.turns import taking_turns
+
+# Many more at work would starve each other of SQLite's write lock.
+WORKING_REQUESTS = 8
+# An upload holds a thread until its last byte has come, however poor the connection.
+THREADS = 96
 
 
 def claim_address(host: str, port: int) -> str:
@@ -42,13 +46,13 @@ def run(address: str, port: int, when_ready: Callable[[], None]) -> None:
     ).serve()
 
 
-def application() -> WSGIHandler:
+def application() -> WSGIApplication:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     site = get_wsgi_application()
     from heldout.celery import start_embedded_worker
 
     start_embedded_worker()
-    return site
+    return taking_turns(site, WORKING_REQUESTS)
 
 
 def _end_with_parent() -> None:

@@ -2,7 +2,7 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 
-from heldout.api import api, no_such_call
+from heldout.api import api
 from heldout.health import healthz
 
 admin.site.site_header = admin.site.site_title = "Heldout"
@@ -14,7 +14,6 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 urlpatterns = [
     path("", include("challenges.pages.urls")),
     path("api/v1/", api.urls),
-    path("api/<path:call>", no_such_call),
     path("accounts/", include("heldout.accounts.urls")),
     path("admin/", admin.site.urls),
     path("healthz", healthz),

@@ -43,7 +43,12 @@ def test_a_patch_changes_only_what_it_names(toy, instructor):
         ({"daily_limit": 0}, "daily_limit"),
         ({"daily_limit": 10**30}, "daily_limit"),
         ({"final_picks": None}, "final_picks"),
-        ({"title": ""}, "title"),
+        ({"daily_limit": True}, "daily_limit"),
+        ({"title": " "}, "title"),
+        ({"title": "a\0"}, "title"),
+        ({"description": "\ud800"}, "description"),
+        ({"closes_at": 20300501}, "write a time"),
+        ({"closes_at": "20300501"}, "write a time"),
         ({"closes_at": "2099-05-01T18:00:00"}, "timezone"),
         ({"closes_at": "9999-12-31T23:59:59-12:00"}, "closes_at"),
         ({"closes_at": "2001-01-01T00:00Z", "opens_at": "2002-01-01T00:00Z"}, "before it opens"),
@@ -68,6 +73,7 @@ def test_a_bad_change_is_refused_with_its_reason(toy, instructor, changes, reaso
         (f"/submissions/{10**30}", 404),
         ("/submissions/first", 422),
         ("/no/such/call", 404),
+        ("/challenges/toy/reveal", 405),
     ],
 )
 def test_a_refusal_has_its_reason_in_detail(toy, student, path, status):
@@ -78,3 +84,9 @@ def test_a_refusal_has_its_reason_in_detail(toy, student, path, status):
 
 def test_a_session_cookie_is_no_key_to_the_api(toy, instructor):
     assert instructor.browser.post("/api/v1/challenges/toy/reveal").status_code == 401
+
+
+def test_an_upload_in_chunks_is_told_to_state_its_length(toy, student):
+    path = "/api/v1/challenges/toy/submissions"
+    response = student.api.generic("POST", path, headers={"Transfer-Encoding": "chunked"})
+    assert (response.status_code, "Content-Length" in response.json()["detail"]) == (411, True)

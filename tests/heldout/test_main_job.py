@@ -2,7 +2,9 @@
 
 import io
 import re
+import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from datetime import UTC, datetime
 
 import httpx
@@ -83,3 +85,19 @@ def test_the_sweeper_reveals_a_challenge_at_its_close(api, admin):
     admin.patch("/challenges/page-views", json=closing)
     wait_for(lambda: api.get(private).status_code == 200, pause=0.1)
     assert api.get(f"/submissions/{submission['id']}").json()["private_score"] > 0
+
+
+def test_stalled_uploads_do_not_stall_the_site(site, api):
+    start = (
+        "POST /api/v1/challenges/diabetes/submissions HTTP/1.1\r\nHost: localhost\r\n"
+        f"Authorization: {api.headers['Authorization']}\r\nContent-Length: 9000\r\n"
+        "Content-Type: multipart/form-data; boundary=b\r\n\r\n--b\r\n"
+        'Content-Disposition: form-data; name="file"; filename="cut.csv"\r\n\r\nid,diabetes\n'
+    )
+    with ExitStack() as stalled:
+        for _ in range(30):
+            connection = stalled.enter_context(socket.create_connection(("127.0.0.1", site.port)))
+            connection.sendall(start.encode())
+        assert outcome(api, upload(api, "weather", sample(api, "weather")))["status"] == "scored"
+    sent = api.get("/challenges/diabetes/submissions").json()["items"]
+    assert "cut.csv" not in [submission["filename"] for submission in sent]

@@ -1,8 +1,11 @@
 """Only admins hold the permissions for these pages, so no instructor can promote themselves."""
 
+from typing import Any
+
 from allauth.account import admin as allauth_admin
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import AdminPasswordChangeForm
 from django.contrib.auth.models import Group
 
 from heldout.accounts.models import User
@@ -10,8 +13,16 @@ from heldout.accounts.models import User
 admin.site.unregister([Group, allauth_admin.EmailAddress])
 
 
+class PasswordResetForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
+    def save(self, commit: bool = True) -> Any:
+        # Whoever knew the old password could have made a token.
+        self.user.tokens.all().delete()
+        return super().save(commit)
+
+
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User]):
+    change_password_form = PasswordResetForm
     list_display = ["username", "is_staff", "is_superuser", "is_active", "last_login"]
     list_filter = ["is_staff", "is_superuser", "is_active"]
     readonly_fields = ["last_login", "date_joined"]

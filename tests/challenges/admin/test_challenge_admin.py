@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -124,3 +125,19 @@ def test_an_extension_is_granted_on_the_teams_page(toy, instructor, student):
     team = toy.teams.get(name="student")
     instructor.browser.post(f"/admin/challenges/team/{team.pk}/change/", form)
     assert student.board() == [(1, "student", 1)]
+
+
+def test_a_form_that_lay_open_changes_only_what_was_typed(toy, instructor):
+    path = f"{ADMIN}/{toy.pk}/change/"
+    inputs = re.findall(r'<input [^>]*name="([\w-]+)"(?: value="([^"]*)")?', instructor.page(path))
+    shown = {name: value for name, value in inputs if not name.startswith("_")}
+    shown |= {"published": "on", "summary": "Reworded."}
+    instructor.patch("/challenges/toy", daily_limit=3)
+    assert "Final picks lock" in instructor.page(f"{ADMIN}/{toy.pk}/close/")
+    assert not Challenge.objects.get().is_closed
+    instructor.browser.post(f"{ADMIN}/{toy.pk}/close/")
+
+    instructor.browser.post(path, SETTINGS | shown)
+
+    saved = Challenge.objects.get()
+    assert (saved.summary, saved.daily_limit, saved.is_closed) == ("Reworded.", 3, True)

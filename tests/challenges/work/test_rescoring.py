@@ -62,3 +62,10 @@ def test_a_metric_of_another_kind_of_prediction_is_refused(toy):
     with pytest.raises(InputError, match="another kind of prediction"):
         change_rules(toy, Rules("classification", ("roc_auc",)))
     assert not Job.objects.exists()
+
+
+def test_the_metric_is_final_after_the_reveal(toy, instructor):
+    instructor.post("/challenges/toy/reveal")
+    with pytest.raises(InputError, match="final"):
+        change_rules(toy, BY_RECALL)
+    assert toy.revisions.count() == 1

@@ -53,6 +53,7 @@ def test_an_admin_resets_a_password(student):
     form = new_account("student") | {"usable_password": "true"}
     admin.browser.post(f"/admin/accounts/user/{student.user.pk}/password/", form)
     assert signs_in("student", PASSWORD)
+    assert student.get("/challenges").status_code == 401
 
 
 def test_a_student_changes_their_password(client):

@@ -24,13 +24,14 @@ document.addEventListener("htmx:afterSwap", showLocalTimes);
 // Polling ---------------------------------------------------------------------------------------
 
 const isPoll = (event) => event.detail.requestConfig.verb === "get";
+let restUntil = 0;
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.elt.dataset.etag) detail.headers["If-None-Match"] = detail.elt.dataset.etag;
 });
 
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (isPoll(event) && document.hidden) event.preventDefault();
+  if (isPoll(event) && (document.hidden || Date.now() < restUntil)) event.preventDefault();
 });
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
@@ -38,8 +39,11 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 });
 
 document.addEventListener("htmx:afterRequest", (event) => {
-  const { xhr } = event.detail;
-  if (isPoll(event)) document.getElementById("offline").hidden = xhr.status > 0 && xhr.status < 500;
+  if (!isPoll(event)) return;
+  const { status } = event.detail.xhr;
+  const answered = status > 0 && status < 500;
+  document.getElementById("offline").hidden = answered;
+  if (!answered) restUntil = Date.now() + 2000;
 });
 
 function isRefusal(xhr) {

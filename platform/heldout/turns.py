@@ -1,0 +1,37 @@
+"""Lets a few requests work at a time, while others wait for a slow client's upload."""
+
+import threading
+from collections.abc import Callable, Iterable
+from typing import IO
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+
+def taking_turns(site: WSGIApplication, at_once: int) -> WSGIApplication:
+    turns = threading.Semaphore(at_once)
+
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        environ["wsgi.input"] = _Body(environ["wsgi.input"], turns)
+        with turns:
+            return site(environ, start_response)
+
+    return application
+
+
+class _Body:
+    """Gives up the request's turn for as long as a read waits."""
+
+    def __init__(self, stream: IO[bytes], turns: threading.Semaphore) -> None:
+        self._stream, self._turns = stream, turns
+
+    def read(self, size: int) -> bytes:
+        return self._wait(self._stream.read, size)
+
+    def readline(self, size: int) -> bytes:
+        return self._wait(self._stream.readline, size)
+
+    def _wait(self, read: Callable[[int], bytes], size: int) -> bytes:
+        self._turns.release()
+        try:
+            return read(size)
+        finally:
+            self._turns.acquire()
