@@ -1,10 +1,11 @@
 """Predictions that are probabilities of classes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from grader.metrics import METRICS
 from grader.metrics.metric import Array, Objection
 from grader.outcomes import InputError
 from grader.rules import Rules
@@ -14,14 +15,19 @@ from grader.tasks.classes import Classes
 from grader.tasks.task import Answers, BadValues, Examples, Reading
 from grader.wording import listing, quote
 
-# What libraries and people put before a class to name its column: prob_1, .pred_yes, R's X0.
-_PREFIX = re.compile(r"(?i)^\.?(probability|proba?|pred|class|p(?=[\W\d_])|x(?=\d))[ _.(]*")
+# What libraries and people put around a class to name its column: prob_class_1, .pred_yes, R's X0.
+_AFFIX = re.compile(
+    r"(?i)^\.?(probability|proba?|pred(icted|iction)?|class|label|of|p(?=[\W\d_])|x(?=\d))[ _.(=]*"
+    r"|[ _.]+(probability|proba?)$|\)$"
+)
+_MOST_AFFIXES = 4
 
 
 class Probabilities(Answers):
     def __init__(self, examples: Examples, rules: Rules) -> None:
         self._classes = Classes(examples)
         self._target = examples.column.name
+        self._rules = rules
         self.classes = self._classes.names
         self.positive, self.notes = self._classes.positive(rules, matters=True)
 
@@ -56,10 +62,13 @@ class Probabilities(Answers):
         notes = tuple(note for _, notes in readings for note in notes)[:1]
         if len(columns) == 1:
             return readings[0][0], notes
-        if self.positive is not None:
-            used = f"Scored {quote(columns[self.positive].name)}, the positive class's column."
-            return readings[self.positive][0], (*notes, used)
-        return np.column_stack([values for values, _ in readings]), notes
+        matrix = np.column_stack([values for values, _ in readings])
+        if self.positive is None:
+            return matrix, notes
+        positives = readings[self.positive][0]
+        self._check_pair(matrix, positives)
+        used = f"Scored {quote(columns[self.positive].name)}, the positive class's column."
+        return positives, (*notes, used)
 
     def truth(self, column: Column) -> Array:
         refuse_gaps(column.blanks())
@@ -82,6 +91,12 @@ class Probabilities(Answers):
             return [column_of(target, [shares[self.positive]] * rows)]
         return [column_of(name, [p] * rows) for name, p in zip(self.classes, shares, strict=True)]
 
+    def _check_pair(self, both: Array, positives: Array) -> None:
+        """Metrics get the positive class's column alone, and would miss a fault of the pair."""
+        for check in (METRICS[name].check for name in self._rules.metrics):
+            if (objection := check(both, self._rules)) and not check(positives, self._rules):
+                raise BadValues(objection)
+
     def _read_column(self, column: Column) -> Reading:
         try:
             return finite_numbers(column)
@@ -94,8 +109,15 @@ class Probabilities(Answers):
             ) from error
 
     def _class_of(self, column: Column) -> int | None:
-        bare = _PREFIX.sub("", column.name.removeprefix(f"{self._target}_")).removesuffix(")")
-        codes = (self._classes.code(name) for name in (column.name, bare))
+        codes = map(self._classes.code, self._ever_barer(column.name))
         code = next((code for code in codes if code is not None), None)
         # A target may share its name with a class, as "spam" does.
         return None if column.name == self._target and len(self.classes) == 2 else code
+
+    def _ever_barer(self, name: str) -> Iterator[str]:
+        """One affix at a time, since a class may itself be called class_a."""
+        yield name
+        for _ in range(_MOST_AFFIXES):
+            without_target = name.removeprefix(f"{self._target}_")
+            name = _AFFIX.sub("", name, count=1) if without_target == name else without_target
+            yield name

@@ -17,18 +17,22 @@ def build_model():
         ("numbers", fill_and_scale, numbers),
         ("text", one_hot, text),
     ])
-    return make_pipeline(columns, {model}({arguments}))
+    last_step = {model}({arguments})
+    return make_pipeline(columns, last_step)
 """
 
 CLASSIFICATION_STARTER = _FOR_ANY_TABLE.format(
     module="linear_model", model="LogisticRegression", arguments="max_iter=1000"
 )
-REGRESSION_STARTER = _FOR_ANY_TABLE.format(module="linear_model", model="Ridge", arguments="")
+# A tree stays within the target's range, where a line could give RMSLE a negative value.
+REGRESSION_STARTER = _FOR_ANY_TABLE.format(
+    module="tree", model="DecisionTreeRegressor", arguments="max_depth=5"
+)
 CLUSTERING_STARTER = _FOR_ANY_TABLE.format(
     module="cluster", model="KMeans", arguments="n_clusters=2"
 )
 FORECASTING_STARTER = """\
-from sklearn.linear_model import Ridge
+from sklearn.tree import DecisionTreeRegressor
 
 # The model sees this many past values, and predicts the next one.
 # Try a window long enough to hold a pattern that repeats.
@@ -36,5 +40,5 @@ WIDTH = 7
 
 
 def build_model():
-    return Ridge()
+    return DecisionTreeRegressor(max_depth=5)
 """

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 # The site fits the model again, so methods that start like this leave it as it was.
 _USES = ("fit", "partial_fit", "transform", "predict", "decision_function", "score", "get_")
 # These change their object even where their result is used.
-_CHANGES = frozenset({"set_params", "set_output", "pop", "setdefault"})
-_CHANGE_ARGUMENT = frozenset({"setattr", "shuffle"})
-_CHANGE_EVERYTHING = frozenset({"seed", "set_config"})
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_CHANGES = ("set_params", "set_output", "pop", "setdefault")
+_CHANGE_ARGUMENT = ("setattr", "shuffle")
+_CHANGE_LIBRARY = ("seed", "set_config")
 
-Functions = Mapping[str, ast.FunctionDef]
+Import = ast.Import | ast.ImportFrom
+Origins = Mapping[str, ast.stmt]
+"""The statement that last gave each variable a value."""
 
 
 @dataclass(frozen=True)
@@ -21,55 +22,50 @@ class Effects:
     reads: set[str] = field(default_factory=set)
     reads_later: set[str] = field(default_factory=set)
     """By its functions, when they are called."""
-    replaces: set[str] = field(default_factory=set)
-    may_replace: set[str] = field(default_factory=set)
+    binds: set[str] = field(default_factory=set)
+    always_binds: bool = False
+    """If so, their earlier values no longer matter."""
     alters: set[str] = field(default_factory=set)
     """The object stays, and is changed."""
+    part_of: str | None = None
+    """For `step = model[-1]`, the variable that changes along with `step`."""
     is_setup: bool = False
     """It acts on the libraries, so any model may depend on it."""
 
 
-def effects_of(statement: ast.stmt, functions: Functions) -> Effects:
-    """`functions` are those that the notebook has defined so far."""
+def effects_of(statement: ast.stmt, origins: Origins) -> Effects:
     scope = symtable.symtable(ast.unparse(statement), "statement", "exec")
     reads = {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_referenced()}
     binds = {s.get_name() for s in scope.get_symbols() if s.is_assigned() or s.is_imported()}
-    inner = {symbol.get_name() for symbol in _inner_globals(scope)}
-    if isinstance(statement, ast.FunctionDef):
-        return Effects(reads, inner, replaces=binds)
-
-    alters = set(_altered(statement, functions))
+    inner = set(_inner_globals(scope))
+    names_lambda = isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Lambda)
+    if isinstance(statement, ast.FunctionDef) or (names_lambda and binds):
+        return Effects(reads, inner, binds, always_binds=True)
     if isinstance(statement, ast.ClassDef):
-        body = (part for part in statement.body if not isinstance(part, _DEFINITIONS))
-        now = {node.id for part in body for node in ast.walk(part) if isinstance(node, ast.Name)}
-        return Effects(reads | (now & inner), inner, replaces=binds)
-    certain = _always_binds(statement)
+        body = [part for part in statement.body if not isinstance(part, ast.FunctionDef)]
+        methods = [part for part in statement.body if isinstance(part, ast.FunctionDef)]
+        now = _names_in(*body).union(*(effects_of(method, origins).reads for method in methods))
+        return Effects(reads | (now & inner), inner, binds, always_binds=True)
+    alters = set(_altered(statement, origins))
     return Effects(
         reads | inner | alters,
         inner,
-        replaces=binds if certain else set(),
-        may_replace=set() if certain else binds,
-        alters=alters,
-        is_setup=_is_setup(statement),
+        binds,
+        _always_binds(statement),
+        alters,
+        _root(statement.value) if isinstance(statement, ast.Assign) else None,
+        _is_setup(statement),
     )
 
 
-def root_of(node: ast.AST) -> str | None:
-    """The variable that an expression such as a.b[0].set_params() reaches into."""
-    match node:
-        case ast.Name(id=name):
-            return name
-        case ast.Attribute(value=inner) | ast.Subscript(value=inner):
-            return root_of(inner)
-        case ast.Call(func=ast.Attribute(value=inner, attr=method)) if method in _CHANGES:
-            return root_of(inner)
-    return None
-
-
-def _inner_globals(scope: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
+def _inner_globals(scope: symtable.SymbolTable) -> Iterator[str]:
     for child in scope.get_children():
-        yield from (symbol for symbol in child.get_symbols() if symbol.is_global())
+        yield from (symbol.get_name() for symbol in child.get_symbols() if symbol.is_global())
         yield from _inner_globals(child)
+
+
+def _names_in(*trees: ast.AST) -> set[str]:
+    return {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 def _always_binds(statement: ast.stmt) -> bool:
@@ -80,58 +76,79 @@ def _always_binds(statement: ast.stmt) -> bool:
     return has_value or isinstance(statement, ast.Assign | ast.ImportFrom)
 
 
-def _altered(statement: ast.AST, functions: Functions) -> Iterator[str]:
-    for node in ast.walk(statement):
-        yield from filter(None, map(root_of, _altered_by(node)))
-        if isinstance(node, ast.Call) and (name := _called(node)) in functions:
-            others = {other: body for other, body in functions.items() if other != name}
-            yield from _altered_through(node, functions[name], others)
+def _is_setup(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(ast.Call() as call):
+            return _called(call) in _CHANGE_LIBRARY
+        case ast.ImportFrom(names=[ast.alias(name="*")]):
+            return True
+    return isinstance(statement, Import) and "sklearn.experimental" in ast.unparse(statement)
 
 
-def _altered_by(node: ast.AST) -> list[ast.expr]:
+def _altered(tree: ast.AST, origins: Origins) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if name := _set_by(node):
+            yield name
+        match node:
+            # A method whose result is dropped was called for what it does to its object.
+            case ast.Expr(ast.Call(func=ast.Attribute(value=owner, attr=method))):
+                name = None if method.startswith(_USES) else _root(owner)
+                if name and not isinstance(origins.get(name), Import):
+                    yield name
+            case ast.Call(func=ast.Name(id=called)):
+                if isinstance(function := origins.get(called), ast.FunctionDef):
+                    yield from _altered_through(node, function, origins)
+            case ast.For(target=target, iter=items):
+                if _names_in(target) & set(map(_set_by, ast.walk(node))):
+                    yield from _names_in(items)
+
+
+def _set_by(node: ast.AST) -> str | None:
+    """The variable that this node plainly changes."""
     match node:
-        case (
-            ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
-        ):
-            return [node]
+        case ast.Attribute(ctx=context) | ast.Subscript(ctx=context):
+            return None if isinstance(context, ast.Load) else _root(node)
         case ast.AugAssign(target=target):
-            return [target]
-        case ast.Global(names=names):
-            return [ast.Name(name) for name in names]
+            return _root(target)
         case ast.Call(args=[first, *_]) if _called(node) in _CHANGE_ARGUMENT:
-            return [first]
-        case ast.Call(func=ast.Attribute(value=owner, attr=method)) if method in _CHANGES:
-            return [owner]
-        # A method whose result is dropped was called for what it does to its object.
-        case ast.Expr(ast.Call(func=ast.Attribute(value=owner, attr=method))) if (
-            not method.startswith(_USES)
-        ):
-            return [owner]
-    return []
+            return _root(first)
+        case ast.Call():
+            return _root(node)
+    return None
 
 
-def _altered_through(call: ast.Call, function: ast.FunctionDef, others: Functions) -> Iterator[str]:
+def _altered_through(call: ast.Call, function: ast.FunctionDef, origins: Origins) -> Iterator[str]:
+    """What a call changes by way of the notebook's own function: globals and arguments."""
     positional = (parameter.arg for parameter in (*function.args.posonlyargs, *function.args.args))
     given = dict(zip(positional, call.args, strict=False))
     given |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
-    shared = effects_of(function, {}).reads_later
+    shared = effects_of(function, origins).reads_later
+    # Without the function itself, or a recursive one would be followed for ever.
+    others = {name: origin for name, origin in origins.items() if origin is not function}
     for name in _altered(function, others):
         if name in shared:
             yield name
-        elif name in given and (root := root_of(given[name])):
+        elif name in given and (root := _root(given[name])):
             yield root
+    for node in ast.walk(function):
+        if isinstance(node, ast.Global):
+            yield from node.names
+
+
+def _root(node: ast.AST) -> str | None:
+    """The variable that an expression such as a.b[0].set_params() reaches into."""
+    match node:
+        case ast.Name(id=name):
+            return name
+        # What was learnt, such as coef_, does not outlast the next fit.
+        case ast.Attribute(value=inner, attr=attribute) if not attribute.endswith("_"):
+            return _root(inner)
+        case ast.Subscript(value=inner):
+            return _root(inner)
+        case ast.Call(func=ast.Attribute(value=inner, attr=method)) if method in _CHANGES:
+            return _root(inner)
+    return None
 
 
 def _called(call: ast.Call) -> str:
     return str(getattr(call.func, "attr", getattr(call.func, "id", "")))
-
-
-def _is_setup(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Expr(ast.Call() as call):
-            return _called(call) in _CHANGE_EVERYTHING
-        case ast.ImportFrom(names=[ast.alias(name="*")]) | ast.ImportFrom(module="__future__"):
-            return True
-    return isinstance(statement, ast.Import | ast.ImportFrom) and (
-        "sklearn.experimental" in ast.unparse(statement)
-    )

@@ -8,22 +8,27 @@ import pandas as pd
 from grader.wording import listing
 
 _NO_DATA = (
-    "The site fits your model on the training rows itself, so the file needs to load no data. "
-    'Move such lines under if __name__ == "__main__".'
+    "The site fits your model on the training rows itself, so build it without loading data: "
+    "write out the names of columns, or use make_column_selector. In a .py file, keep your own "
+    'experiments under if __name__ == "__main__".'
 )
+_COLUMNS = "The model is given these columns, without the id and the target: {columns}."
 
-_BY_LIBRARY = (
+# For an error of this type that passed through one of these packages.
+_BY_ORIGIN = (
     (
+        OSError,
         {"socket", "urllib", "http", "ssl", "requests"},
         f"A submission cannot use the network. {_NO_DATA}",
     ),
     (
+        OSError,
         {"subprocess", "multiprocessing"},
         "A submission runs as one process, and cannot start programs or install libraries. "
         "n_jobs=-1 is fine.",
     ),
+    (KeyError, {"pandas"}, _COLUMNS),
 )
-"""For an error that passed through one of these packages."""
 
 _BY_TEXT = (
     (
@@ -45,9 +50,10 @@ _BY_TEXT = (
         "This step was given an array, which has no column names. An earlier step may have "
         'dropped them: keep them with .set_output(transform="pandas").',
     ),
+    (r"not a column of the dataframe|Some column names are not columns", _COLUMNS),
     (
-        r"not a column of the dataframe|^KeyError.*(in index|in axis|in the \[columns\])",
-        "The model is given these columns, without the id and the target: {columns}.",
+        r"[Ss]parse data was passed|does not support sparse data",
+        "This step cannot take a sparse matrix. Set sparse_output=False on the OneHotEncoder.",
     ),
     (
         r"^NotFittedError|has no attribute 'best_\w+_'",
@@ -63,22 +69,23 @@ _BY_TEXT = (
 
 
 def hint_for(error: BaseException, features: pd.DataFrame) -> str:
-    return _by_origin(error) or _by_type(error) or _by_text(error, features)
+    return (_by_origin(error) or _by_type(error) or _by_text(error)).format(
+        gaps=_as_in(features.columns[features.isna().any()]),
+        text=_as_in(features.select_dtypes(exclude=["number", "bool"]).columns),
+        columns=listing(features.columns),
+    )
 
 
 def _by_origin(error: BaseException) -> str:
-    if not isinstance(error, OSError):
-        return ""
-    modules = (
-        frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__)
-    )
-    packages = {str(module).partition(".")[0] for module in modules}
-    return next((hint for names, hint in _BY_LIBRARY if names & packages), "")
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    passed = {str(frame.f_globals.get("__name__")).partition(".")[0] for frame in frames}
+    hints = (hint for kind, names, hint in _BY_ORIGIN if isinstance(error, kind) and names & passed)
+    return next(hints, "")
 
 
 def _by_type(error: BaseException) -> str:
     match error:
-        case ModuleNotFoundError(name=str(name)) if "." not in name:
+        case ModuleNotFoundError(name=str(name)) if name.isidentifier():
             return (
                 f"{name} is not installed here. Use the libraries that the challenge's page lists, "
                 "or ask your instructor to add it. Code of your own must all be in the one file."
@@ -92,14 +99,9 @@ def _by_type(error: BaseException) -> str:
     return ""
 
 
-def _by_text(error: BaseException, features: pd.DataFrame) -> str:
-    text = "".join(traceback.format_exception_only(error)).removeprefix("sklearn.exceptions.")
-    hint = next((hint for pattern, hint in _BY_TEXT if re.search(pattern, text)), "")
-    return hint.format(
-        gaps=_as_in(features.columns[features.isna().any()]),
-        text=_as_in(features.select_dtypes(exclude=["number", "bool"]).columns),
-        columns=listing(features.columns),
-    )
+def _by_text(error: BaseException) -> str:
+    text = f"{type(error).__name__}: {error}"
+    return next((hint for pattern, hint in _BY_TEXT if re.search(pattern, text)), "")
 
 
 def _as_in(columns: pd.Index) -> str:

@@ -16,6 +16,7 @@ from sklearn.base import clone
 from grader.outcomes import InputError
 from grader.pipelines.files import SKOPS
 from grader.pipelines.job.faults import summary
+from grader.pipelines.job.sources import new_module
 from grader.tasks.learners.learner import Model
 from grader.wording import count, listing
 
@@ -28,6 +29,8 @@ _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 
 
 def load_saved(file: bytes, filename: str, features: pd.DataFrame, notes: list[str]) -> Model:
+    # Where a pickle looks for the classes of the script that saved it.
+    new_module("__main__")
     try:
         # They warn of fitted values from another version, and those are thrown away.
         with warnings.catch_warnings(action="ignore"):
