@@ -63,8 +63,8 @@ RECIPE = Recipe(
             "Weighted classes",
             logistic_regression(class_weight={0: 1, 1: 2.5}),
             "Instead of weights, move the threshold: say 1 where `predict_proba` is above about "
-            "0.3, not 0.5. That draws level, and letting the risk curve with `SplineTransformer` "
-            "usually gains a little more.",
+            "0.3, not 0.5 (in a pipeline, with `FixedThresholdClassifier`). That draws level, and "
+            "letting the risk curve with `SplineTransformer` usually gains a little more.",
         ),
     ),
 )

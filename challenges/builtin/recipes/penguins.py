@@ -43,7 +43,7 @@ RECIPE = Recipe(
     rules=Rules("classification", ("accuracy", "f1_macro")),
     draw_files=draw_files,
     starter=STARTER,
-    # A board has only 86 birds, so each rung is a whole species better than the one below.
+    # A board has only 86 birds, so each rung tells a whole further species apart.
     rungs=(
         Rung(
             "Commonest species",

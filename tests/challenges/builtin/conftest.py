@@ -29,6 +29,7 @@ class Install:
         self.target = self.solution.columns[0]
         self.ranking = METRICS[blueprint.rules.metrics[0]]
         self.rungs = [baseline.predictions for baseline in blueprint.baselines]
+        self.grade = cache(self._grade)
 
     def upload(self, predictions):
         return pd.DataFrame({self.target: predictions}, index=self.test.index).to_csv().encode()
@@ -37,7 +38,7 @@ class Install:
         """The file that the model predicts, from the named columns or else from all."""
         return self.upload(fitting(model, *columns)(self.train, self.test))
 
-    def grade(self, file):
+    def _grade(self, file):
         outcome = grade(self.publication.loaded, file)
         assert isinstance(outcome, Scored), outcome
         return outcome

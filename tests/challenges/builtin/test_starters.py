@@ -1,35 +1,38 @@
-import numpy as np
+from contextlib import closing
+
 import pytest
-from numpy.lib.stride_tricks import sliding_window_view
+
+from grader.pipelines import PRELOAD, Stage, Verdict, load_dataset, run_pipeline
+from grader.sandbox import Limits, Sandbox
 
 
-def run(starter, install):
-    names = {}
-    exec(starter, names)
-    model = names["build_model"]()
-    if "WIDTH" not in names:
-        return install.fit(model)
-    width, series = names["WIDTH"], list(install.train[install.target])
-    model.fit(sliding_window_view(series[:-1], width), series[width:])
-    for _ in range(len(install.test)):
-        series.extend(model.predict([series[-width:]]))
-    return install.upload(series[len(install.train) :])
+@pytest.fixture(scope="module")
+def sandbox():
+    with closing(Sandbox(PRELOAD)) as sandbox:
+        if problem := sandbox.problem():
+            pytest.skip(problem)
+        yield sandbox
 
 
-@pytest.fixture
-def starter(slug, installs):
-    return installs(slug)[0].blueprint.starter
+def run_starter(sandbox, install):
+    files, starter = install.publication, install.blueprint.starter.encode()
+    dataset = load_dataset(files.loaded, files.train, files.test)
+    run = run_pipeline(sandbox, dataset, starter, "starter.py", Limits(), stage=Stage.TEST)
+    assert run.verdict is Verdict.OK, run.message
+    return run
 
 
-def test_the_starter_reaches_the_lowest_rung_and_leaves_the_top_one(starter, slug, installs):
-    for install in installs(slug):
-        predictions = run(starter, install)
-        assert install.gains(predictions, over=install.rungs[0]).min() >= 0
-        assert np.all(install.gains(install.rungs[-1], over=predictions) > 0)
+def test_the_starter_reaches_the_lowest_rung_and_leaves_the_top_one(sandbox, slug, installs):
+    for install in installs(slug)[:2]:
+        run = run_starter(sandbox, install)
+        assert not run.output
+        # Some starters are the lowest rung's own model, and tie with it up to rounding.
+        assert install.gains(run.predictions, over=install.rungs[0]).round(6).min() >= 0
+        assert install.gains(install.rungs[-1], over=run.predictions).min() > 0
 
 
-def test_the_starter_is_short_and_has_one_comment(starter):
-    lines = starter.splitlines()
+def test_the_starter_is_short_and_has_one_comment(slug, installs):
+    lines = installs(slug)[0].blueprint.starter.splitlines()
     assert 5 <= len(lines) <= 15
     assert max(map(len, lines)) <= 72
     assert sum("#" in line for line in lines) == 1

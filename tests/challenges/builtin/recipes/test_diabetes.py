@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer, StandardScaler
 
 
 def submit(install, *steps, threshold=0.5):
     model = make_pipeline(SimpleImputer(), StandardScaler(), *steps)
-    model.fit(install.train[install.test.columns], install.train["diabetes"])
-    return install.upload((model.predict_proba(install.test)[:, 1] > threshold).astype(int))
+    return install.fit(FixedThresholdClassifier(model, threshold=threshold))
 
 
 def test_saying_no_is_as_accurate_as_the_page_says(installs):
