@@ -29,7 +29,7 @@ def numeric_features(sources: Sources) -> Array:
     with blaming(TEST):
         ids = required_column(sources.test, sources.ids.name)
         for column in sources.test.columns:
-            if column is ids or column.key == sources.target.key:
+            if column is ids or column.name == sources.target.name:
                 continue
             numbers = read_numbers(column)
             gaps = ~np.isfinite(numbers.values)

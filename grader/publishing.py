@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from grader.chronology import check_chronology
 from grader.grading import grade
 from grader.leaks import check_for_leaks
 from grader.outcomes import InputError, Rejected
@@ -35,15 +36,22 @@ class Publication:
 def prepare(train: bytes, test: bytes, solution: bytes, rules: Rules) -> Publication:
     """Raises InputError for whatever would make the challenge unsound or leaky."""
     check_rules(rules)
-    sources = read_sources(solution, train, test)
+    task = TASKS[rules.task]
+    sources = read_sources(solution, train, test, task.supervised)
     assert sources.train is not None
     assert sources.test is not None
     # Faults are reported from the files as they were given.
-    build_solution(sources, rules)
-    check_for_leaks(sources, sources.train, sources.test, TASKS[rules.task].supervised)
+    given = build_solution(sources, rules)
+    check_for_leaks(sources, sources.train, sources.test, task.supervised)
+    if task.in_time_order:
+        check_chronology(sources, given)
+    if scale := given.published.scale:
+        with blaming(SOLUTION):
+            scale.refuse_thousands(sources.target, read_numbers(sources.target).values)
 
     notes = [*sources.notes, *_unshared_columns(sources.train, sources.test, sources)]
-    usage = column_of("Usage", USAGES).take(sources.usage)
+    usage_name = "usage" if sources.target.name == "Usage" else "Usage"
+    usage = column_of(usage_name, USAGES).take(sources.usage)
     tables = {
         TRAIN: sources.train,
         TEST: sources.test,
@@ -75,12 +83,8 @@ def prepare(train: bytes, test: bytes, solution: bytes, rules: Rules) -> Publica
 
 
 def _names(table: Table, sources: Sources) -> tuple[str, ...]:
-    """The ids and the target are spelt as in the solution, so that code finds them everywhere."""
-    respelt = {
-        column.name: name
-        for name in (sources.ids.name, sources.target.name)
-        for column in table.find(name)
-    }
+    """The ids are spelt as in the solution, so that code finds them everywhere."""
+    respelt = {column.name: sources.ids.name for column in table.find(sources.ids.name)}
     return tuple(respelt.get(name, name) for name in table.names)
 
 

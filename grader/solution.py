@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from grader.matching.ids import Ids
+from grader.matching.order import Excerpt
 from grader.matching.published import Published
+from grader.matching.scale import PROBABILITIES, Scale
 from grader.metrics import METRICS
-from grader.metrics.metric import Array, Metric, Need, Truth
+from grader.metrics.metric import Array, Kind, Metric, Need, Truth
 from grader.needs import naive_error, numeric_features
 from grader.outcomes import InputError
 from grader.rules import Rules
@@ -22,8 +24,9 @@ from grader.sources import (
     read_sources,
     required_column,
 )
-from grader.tables.table import TABLE_LIMIT, Table, name_key
+from grader.tables.table import TABLE_LIMIT, Table
 from grader.tasks import TASKS, check_rules
+from grader.tasks.cells import finite_numbers
 from grader.tasks.task import Answers, Examples, naming_ids
 from grader.wording import blaming
 
@@ -90,7 +93,7 @@ def load_solution(
 ) -> Solution:
     """Raises InputError, which names the file at fault."""
     check_rules(rules)
-    return build_solution(read_sources(raw, train, test), rules)
+    return build_solution(read_sources(raw, train, test, TASKS[rules.task].supervised), rules)
 
 
 def build_solution(sources: Sources, rules: Rules) -> Solution:
@@ -102,7 +105,8 @@ def build_solution(sources: Sources, rules: Rules) -> Solution:
     target = sources.target.take(solution_rows[scored])
 
     task = TASKS[rules.task]
-    make_answers = task.answers[METRICS[rules.metrics[0]].takes]
+    kind = METRICS[rules.metrics[0]].takes
+    make_answers = task.answers[kind]
     answers = None
     if sources.train is not None and task.supervised:
         with blaming(TRAIN):
@@ -131,7 +135,7 @@ def build_solution(sources: Sources, rules: Rules) -> Solution:
 
     return Solution(
         rules,
-        _publish(sources, ids, answers),
+        _publish(sources, ids, answers, kind),
         part(public, values[: len(public)]),
         part(private, values[len(public) :]) if len(private) else None,
         sources.notes,
@@ -160,17 +164,31 @@ def _seed(public_rows: Array, public_values: Array) -> int:
     return int.from_bytes(digest[:8])
 
 
-def _publish(sources: Sources, ids: Ids, answers: Answers) -> Published:
+def _publish(sources: Sources, ids: Ids, answers: Answers, kind: Kind) -> Published:
     shown = sources.test or sources.train
-    features = {column.key for column in shown.columns} if shown else set()
+    features = [
+        column
+        for column in (shown.columns if shown else ())
+        if column.key not in ("", ids.column.key) and column.name != sources.target.name
+    ]
     return Published(
         ids,
         sources.target.name,
         answers,
-        features=frozenset(features - {"", ids.column.key, name_key(sources.target.name)}),
+        features=frozenset(column.key for column in features) - {sources.target.key},
         train_rows=len(sources.train) if sources.train else None,
         upload_limit=_upload_limit(sources.test, answers),
+        feature_names=frozenset(column.name for column in features) if shown else None,
+        excerpt=Excerpt.of(features) if sources.test and features else None,
+        scale=_scale(sources, kind),
     )
+
+
+def _scale(sources: Sources, kind: Kind) -> Scale | None:
+    """Never from the solution, which a refusal would then tell of."""
+    if kind is Kind.NUMBER and sources.train:
+        return Scale.of(finite_numbers(required_column(sources.train, sources.target.name))[0])
+    return PROBABILITIES if kind is Kind.PROBABILITY else None
 
 
 def _upload_limit(test: Table | None, answers: Answers) -> int:

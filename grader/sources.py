@@ -1,5 +1,6 @@
 """An instructor's three tables, with their ids, target and usage found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 
 from grader.metrics.metric import Array
 from grader.outcomes import InputError
-from grader.tables.numbers import exact_number
+from grader.tables.numbers import exact_number, with_marks_of
 from grader.tables.reader import read_table
 from grader.tables.table import Column, Table
 from grader.wording import blaming, count, listing, quote
@@ -27,23 +28,52 @@ class Sources:
     usage: Array
     """Each solution row's position in USAGES."""
     train: Table | None
+    """Here and in the test table, a column that is the target has exactly the target's name."""
     test: Table | None
     notes: tuple[str, ...]
 
 
-def read_sources(solution: bytes, train: bytes | None, test: bytes | None) -> Sources:
+def read_sources(
+    solution: bytes, train: bytes | None, test: bytes | None, supervised: bool
+) -> Sources:
     with blaming(SOLUTION):
-        table = _read(solution)
-        table = _without_remarks(table)
-        ids, target = _ids_and_target(table)
-        usage = _usage(table)
+        table = _without_remarks(_read(solution))
+        usage_column = _usage_column(table.columns)
+        ids, target = _ids_and_target(table, usage_column)
+        usage = _usage(usage_column, len(table))
     with blaming(TRAIN):
         train_table = None if train is None else _read(train, ids.name)
     with blaming(TEST):
         test_table = None if test is None else _read(test, ids.name)
     tables = {TRAIN: train_table, TEST: test_table, SOLUTION: table}
     notes = (f"{file}: {note}" for file, read in tables.items() if read for note in read.notes)
-    return Sources(ids, target, usage, train_table, test_table, tuple(notes))
+
+    features = _certain_features(train_table, test_table, target.name, supervised)
+    train_table = train_table and _respelt(train_table, target, features)
+    test_table = test_table and _respelt(test_table, target, features)
+    everywhere = [target, *(c for t in (train_table, test_table) if t for c in t.columns)]
+
+    def with_shared_marks(column: Column) -> Column:
+        twins = [c for c in everywhere if c.name == column.name and c is not column]
+        return with_marks_of(column, twins)
+
+    def settled(table: Table | None) -> Table | None:
+        return table and replace(table, columns=tuple(map(with_shared_marks, table.columns)))
+
+    return Sources(
+        ids,
+        with_shared_marks(target),
+        usage,
+        settled(train_table),
+        settled(test_table),
+        tuple(notes),
+    )
+
+
+def usage_codes(column: Column) -> pa.ChunkedArray:
+    """Each cell's position in USAGES, or null."""
+    known = pa.array([usage.lower() for usage in USAGES])
+    return pc.index_in(pc.utf8_lower(column.trimmed()), value_set=known)
 
 
 def required_column(table: Table, name: str) -> Column:
@@ -64,7 +94,8 @@ def _read(raw: bytes, id_column: str | None = None) -> Table:
     first, *others = table.columns
     if not first.is_index or first.key == "index":
         return table
-    has_ids = table.find(name) if id_column else sum(c.key != "usage" for c in others) > 1
+    usage = None if id_column else _usage_column(others)
+    has_ids = table.find(name) if id_column else sum(c is not usage for c in others) > 1
     if has_ids:
         return Table(tuple(others), (*table.notes, "Left out the unnamed first column."))
     note = f"Took the unnamed first column as {quote(name)}."
@@ -78,8 +109,38 @@ def _without_remarks(table: Table) -> Table:
     return Table(table.columns[:3], (*table.notes, f"Left out {listing(table.names[3:])}."))
 
 
-def _ids_and_target(table: Table) -> tuple[Column, Column]:
-    columns = [column for column in table.columns if column.key != "usage"]
+def _certain_features(
+    train: Table | None, test: Table | None, target: str, supervised: bool
+) -> set[str]:
+    """Names that are not the target's in another spelling, even `Y` beside `y`."""
+    if train is None:
+        return set()
+    if supervised:
+        return set(train.names) - {column.name for column in train.find(target)}
+    return set(train.names) & set(test.names if test else ())
+
+
+def _respelt(table: Table, target: Column, features: set[str]) -> Table:
+    columns = (
+        replace(c, name=target.name)
+        if c.key and c.key == target.key and c.name not in features
+        else c
+        for c in table.columns
+    )
+    return replace(table, columns=tuple(columns))
+
+
+def _usage_column(columns: Sequence[Column]) -> Column | None:
+    """The target may be called usage too, so the values decide, and then the layout."""
+    named = [column for column in reversed(columns) if column.key == "usage"]
+    for column in named:
+        if usage_codes(column.head(1))[0].is_valid:
+            return column
+    return named[0] if named and len(columns) > 2 else None
+
+
+def _ids_and_target(table: Table, usage: Column | None) -> tuple[Column, Column]:
+    columns = [column for column in table.columns if column is not usage]
     if exact_number(table.names[0]) is not None:
         raise InputError(f"The first line holds values, not names. {_LAYOUT}")
     if len(columns) != 2:
@@ -90,15 +151,14 @@ def _ids_and_target(table: Table) -> tuple[Column, Column]:
     return ids, target
 
 
-def _usage(table: Table) -> Array:
-    if not (found := table.find("Usage")):
-        return np.full(len(table), PUBLIC, dtype=np.int8)
-    known = pa.array([usage.lower() for usage in USAGES])
-    usage = pc.index_in(pc.utf8_lower(found[0].trimmed()), value_set=known)
+def _usage(column: Column | None, rows: int) -> Array:
+    if column is None:
+        return np.full(rows, PUBLIC, dtype=np.int8)
+    usage = usage_codes(column)
     if usage.null_count:
         raise InputError(
             f"Usage has {count(usage.null_count, 'other value')} (first: "
-            f"{found[0].examples(usage.is_null().to_numpy())}). Use only {listing(USAGES)}."
+            f"{column.examples(usage.is_null().to_numpy())}). Use only {listing(USAGES)}."
         )
     if PUBLIC not in (codes := usage.to_numpy().astype(np.int8)):
         raise InputError("No row is public. Set Usage to Public for some of them.")

@@ -1,14 +1,11 @@
 """Which columns of a student's table hold the predictions."""
 
-import re
-
 from grader.matching.published import Published
+from grader.matching.rivals import find_rivals
 from grader.matching.rows import Rows
 from grader.outcomes import InputError
 from grader.tables.table import Column, Table
 from grader.wording import listing, quote
-
-_PREDICTION_NAME = re.compile(r"pred|forecast|yhat|^label$|^target$|^y$")
 
 Choice = tuple[list[Column], tuple[str, ...]]
 
@@ -18,20 +15,17 @@ def choose_columns(table: Table, rows: Rows, published: Published) -> Choice:
     if per_class := published.answers.class_columns(unspent):
         return per_class, ()
 
-    targets = Table(tuple(unspent)).find(published.target)
+    own = [column for column in unspent if not published.is_feature(column)]
+    targets = Table(tuple(own)).find(published.target)
     others = [
         column
-        for column in unspent
+        for column in own
         if not any(column is target for target in targets)
-        and column.key not in published.features | {"usage"}
+        and column.key != "usage"
         and not _is_spare_index(column, table)
     ]
     others = [column for column in others if not column.blanks().all()] or others
-    if targets:
-        rivals = [c for c in others if _is_rival(c, targets[0], published)]
-        candidates = targets + rivals
-    else:
-        candidates = others
+    candidates = targets + find_rivals(targets[0], others, table, published) if targets else others
 
     if not candidates:
         held = f"only {listing(table.names)}" if any(table.names) else "only ids"
@@ -56,24 +50,9 @@ def _is_spare_index(column: Column, table: Table) -> bool:
     return bool(column.name) or column is not table.columns[-1]
 
 
-def _is_rival(column: Column, target: Column, published: Published) -> bool:
-    """A sample submission with predictions added beside its placeholders has two."""
-    suggestive = _PREDICTION_NAME.search(column.key) or column.key.startswith(target.key)
-    if not suggestive or column.cells.equals(target.cells):
-        return False
-    try:
-        published.answers.read([column])
-    except InputError:
-        return False
-    return True
-
-
 def _several(candidates: list[Column], table: Table, published: Published) -> InputError:
-    names = [
-        column.name or f"column {place}"
-        for place, column in enumerate(table.columns, start=1)
-        if any(column is candidate for candidate in candidates)
-    ]
+    places = sorted(map(table.place, candidates))
+    names = [table.names[place] or f"column {place + 1}" for place in places]
     return InputError(
         f"More than one column could be the predictions: {listing(names)}. "
         f"{published.answers.naming(published.target)} {published.layout}"

@@ -110,8 +110,6 @@ class Ids:
         return np.where((exact == UNKNOWN) & ~shared[loose], loose, exact)
 
     def _locate_dates(self, column: Column, otherwise: Array) -> Array:
-        if next(date_readings(self.column.take(self.in_order[:1])), None) is None:
-            return otherwise
         own = next(date_readings(self.column), None)
         readings = [] if own is None else [_index_in(r, own) for r in date_readings(column)]
         fitting = [positions for positions in readings if UNKNOWN not in positions]
@@ -137,6 +135,12 @@ def whole_numbers(column: Column) -> tuple[Array, Array]:
         values = read_numbers(column).values
     whole = (np.abs(values) < _LARGEST_EXACT_FLOAT) & (values == np.floor(values))
     return np.where(whole, values, 0).astype(np.int64), whole
+
+
+def is_unbroken(column: Column) -> bool:
+    """Whether it holds whole numbers that leave none out, in any order."""
+    numbers, whole = whole_numbers(column)
+    return bool(whole.all() and (np.diff(np.sort(numbers)) == 1).all())
 
 
 def _distinct_integers(column: Column) -> Array | None:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 
 from grader.matching.ids import Ids
+from grader.matching.order import Excerpt
+from grader.matching.scale import Scale
+from grader.tables.table import Column
 from grader.tasks.task import Answers
 
 
@@ -18,6 +21,14 @@ class Published:
     """The name keys of the test table's other columns."""
     train_rows: int | None
     upload_limit: int
+    feature_names: frozenset[str] | None = None
+    """As they are spelt. None where neither the test nor the training table was given."""
+    excerpt: Excerpt | None = None
+    scale: Scale | None = None
+
+    def is_feature(self, column: Column) -> bool:
+        """Only its exact name tells a feature `Y` from a target `y`."""
+        return column.key in self.features or column.name in (self.feature_names or ())
 
     @property
     def id_column(self) -> str:

@@ -1,21 +1,22 @@
 """Which test row each row of a student's table is about."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from grader.matching.ids import whole_numbers
+from grader.matching.ids import UNKNOWN, is_unbroken, whole_numbers
+from grader.matching.order import FEW_ROWS
 from grader.matching.published import Published
 from grader.metrics.metric import Array
 from grader.outcomes import InputError
+from grader.tables.numbers import read_numbers
 from grader.tables.table import Column, Table, name_key
-from grader.wording import count, quote
+from grader.wording import count, listing, quote
 
 _BY_ORDER = "The file has no ids, so its rows were matched to those of test.csv by their order."
 # A column that holds this share of the test ids was meant to hold them all.
 _NEARLY_ALL = 0.9
-# In so few rows, predictions can look like the ids by chance.
-FEW_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,42 @@ def match_rows(table: Table, published: Published) -> Rows:
             )
         return Rows(_by_id(named[0], published), tuple(named), named=True)
 
-    known = published.features | {name_key(published.target)}
-    *leading, last = table.columns
-    # Ids stand at either end, or behind an index that merely counts the rows.
-    for column in [*sorted(leading[:2], key=_counts_up), last] if leading else []:
-        if column.key not in known and (
-            rows := _by_other_name(column, published, is_first=column is leading[0])
-        ):
+    for column in _possible_ids(table, published):
+        if rows := _by_other_name(column, published, is_first=column is table.columns[0]):
             return rows
     return _by_order(table, published)
+
+
+def check_order(table: Table, rows: Rows, published: Published) -> None:
+    """Refuse rows without named ids whose features say that they are other rows."""
+    if rows.named or published.excerpt is None:
+        return
+    features = Table(tuple(filter(published.is_feature, table.columns)))
+    if names := published.excerpt.contradictions(features, rows.positions):
+        raise InputError(
+            f"The file has no column {quote(published.id_column)}, and the values of "
+            f"{listing(names)} show that its rows are not in the order of test.csv. Was the table "
+            f"sorted or shuffled? {published.layout}"
+        )
+
+
+def _possible_ids(table: Table, published: Published) -> list[Column]:
+    """The likeliest first. An index that merely counts the rows gives way to any other ids."""
+    *leading, last = table.columns
+    if len(table) > FEW_ROWS and len(leading) > 1:
+        middle = [column for column in leading[2:] if _starts_with_id(column, published)]
+        columns = sorted([*leading[:2], *middle, last], key=_counts_up)
+    else:
+        columns = [*sorted(leading[:2], key=_counts_up), last] if leading else []
+    return [column for column in columns if not _is_data(column, published)]
+
+
+def _starts_with_id(column: Column, published: Published) -> bool:
+    return bool((published.ids.locate(column.head(FEW_ROWS)) != UNKNOWN).any())
+
+
+def _is_data(column: Column, published: Published) -> bool:
+    return published.is_feature(column) or column.key == name_key(published.target)
 
 
 def holds_most_ids(column: Column, published: Published) -> bool:
@@ -69,7 +97,7 @@ def _by_other_name(column: Column, published: Published, is_first: bool) -> Rows
     counts_up = _counts_up(column)
     called_id = column.key == "id" or (is_first and column.key.endswith("id"))
     if not ids.are_all(positions):
-        if called_id or (is_first and not counts_up and holds_most_ids(column, published)):
+        if called_id or (not counts_up and holds_most_ids(column, published)):
             _by_id(column, published)
         return None
     name = f"The column {quote(column.name)}" if column.name else "An unnamed column"
@@ -89,7 +117,7 @@ def _by_order(table: Table, published: Published) -> Rows:
     if len(table.columns) == 1:
         if len(table) > FEW_ROWS and published.ids.are_all(published.ids.locate(first)):
             return Rows(published.ids.in_order, (first,))
-    elif first.is_index or (len(table) > FEW_ROWS and _counts_up(first)):
+    elif _labels_rows(first, table, published):
         if not _counts_up(first):
             raise InputError(
                 "The first column holds neither the test ids nor row numbers that count up by one "
@@ -98,6 +126,21 @@ def _by_order(table: Table, published: Published) -> Rows:
             )
         return Rows(published.ids.in_order, (first,), (_BY_ORDER,))
     return Rows(published.ids.in_order, (), (_BY_ORDER,))
+
+
+def _labels_rows(first: Column, table: Table, published: Published) -> bool:
+    """Whether the first of several columns is an index, or ids that are not the test's."""
+    if not any(table.names):
+        return _counts_up(first) or not _could_be_probabilities(first)
+    numbered = len(table) > FEW_ROWS and not _is_data(first, published) and is_unbroken(first)
+    return first.is_index or numbered
+
+
+def _could_be_probabilities(column: Column) -> bool:
+    with suppress(InputError):
+        values = read_numbers(column).values
+        return bool(((values >= 0) & (values <= 1)).all())
+    return False
 
 
 def _counts_up(column: Column) -> bool:

@@ -8,11 +8,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from grader.matching.columns import choose_columns
-from grader.matching.ids import UNKNOWN, whole_numbers
+from grader.matching.ids import UNKNOWN, is_unbroken
+from grader.matching.order import FEW_ROWS
 from grader.matching.published import Published
-from grader.matching.rows import FEW_ROWS, holds_most_ids, match_rows
+from grader.matching.rows import check_order, holds_most_ids, match_rows
 from grader.outcomes import InputError
-from grader.tables.numbers import exact_number
+from grader.tables.numbers import exact_number, matches, ungrouped
 from grader.tables.reader import read_lines, read_table
 from grader.tables.table import Column, Table, column_of, name_key
 from grader.tasks.cells import is_gap
@@ -20,6 +21,7 @@ from grader.tasks.task import Reading, naming_ids
 from grader.wording import quote
 
 _SAMPLED_LINES = 20
+_MOSTLY_DISTINCT = 0.8
 
 
 def read_predictions(raw: bytes, published: Published) -> Reading:
@@ -40,8 +42,11 @@ def read_predictions(raw: bytes, published: Published) -> Reading:
 def _align(table: Table, published: Published) -> Reading:
     rows = match_rows(table, published)
     columns, column_notes = choose_columns(table, rows, published)
+    check_order(table, rows, published)
     with naming_ids(published.ids.column, rows.positions) if rows.spent else nullcontext():
         values, value_notes = published.answers.read(columns)
+    if published.scale and len(columns) == 1:
+        published.scale.refuse_thousands(columns[0], values)
     if rows.positions is not published.ids.in_order:
         aligned = np.empty_like(values)
         aligned[rows.positions] = values
@@ -69,7 +74,7 @@ def _starts_with_value(column: Column, published: Published) -> bool:
     cell = column.name
     return bool(cell) and (
         published.answers.accepts(cell)
-        or exact_number(cell.replace(",", ".")) is not None
+        or exact_number(ungrouped(cell).replace(",", ".")) is not None
         or is_gap(cell)
         or pc.index(column.cells, cell).as_py() >= 0
         or published.ids.locate(column_of("", [cell]))[0] != UNKNOWN
@@ -87,8 +92,12 @@ def _as_one_column(raw: bytes, published: Published) -> Table | None:
         if re.search("[,;|\t]", column.name) or name_key(published.id_column) in words:
             return None
         lines = [column[row] for row in range(min(len(column), _SAMPLED_LINES))]
+        starts = replace(column, cells=pc.replace_substring_regex(column.cells, r"[,\pZ].*", ""))
+        # In 5 390, the 5 counts thousands if many lines share it. Otherwise it may be an id.
+        shared = len(starts.distinct()[0]) < _MOSTLY_DISTINCT * len(starts)
+        if shared or matches(starts.cells[:1], r"\.").any():
+            lines = list(map(ungrouped, lines))
         fitting = sum(_is_whole_value(line, lines, published) for line in lines)
-        starts = replace(column, cells=pc.replace_substring_regex(column.cells, "[, ].*", ""))
         if 2 * fitting > len(lines) and not _look_like_ids(starts, published):
             return table
     return None
@@ -96,9 +105,7 @@ def _as_one_column(raw: bytes, published: Published) -> Table | None:
 
 def _look_like_ids(column: Column, published: Published) -> bool:
     """The test ids, or else numbers that leave none out, as wrong ids would."""
-    numbers, whole = whole_numbers(column)
-    unbroken = whole.all() and (np.diff(np.sort(numbers)) == 1).all()
-    return bool(unbroken and len(column) > FEW_ROWS) or holds_most_ids(column, published)
+    return (len(column) > FEW_ROWS and is_unbroken(column)) or holds_most_ids(column, published)
 
 
 def _is_whole_value(line: str, lines: list[str], published: Published) -> bool:

@@ -13,6 +13,9 @@ _TIMES = ("", " %H:%M", " %H:%M:%S")
 
 def date_readings(column: Column) -> Iterator[pa.ChunkedArray]:
     """The column as timestamps, once for each order of year, month and day that fits all of it."""
+    # Most columns hold no dates, and their first cell shows it.
+    if len(column) > 1 and next(date_readings(column.head(1)), None) is None:
+        return
     cells = pc.replace_substring(
         pc.replace_substring_regex(column.trimmed(), "[./]", "-"), "T", " "
     )

@@ -1,7 +1,9 @@
 """Numbers as they are written around the world. The marks are decided for a whole column."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import numpy as np
@@ -10,13 +12,15 @@ import pyarrow.compute as pc
 
 from grader.metrics.metric import Array
 from grader.outcomes import InputError
-from grader.tables.table import Column
+from grader.tables.table import Column, column_of, stacked
 from grader.wording import quote
 
 GAP = r"(?i)^(|na|n/a|[+-]?nan|null|none|<na>|missing|\?|#n/a|#[a-z/0]+[!?])$"
 
 _PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
 _INFINITE = r"(?i)^[+-]?inf(inity)?$"
+_EITHER_MARK = r"^\s*[+−-]?[1-9]\d{0,2}[.,]\d{3}\s*$"
+_FIRST_ROWS = 100
 _GROUP_SPACES = " \u00a0\u202f\u2009'’"
 
 
@@ -31,8 +35,8 @@ class _Style:
         return matches(cells, rf"^[+-]?({whole}({mark}\d*)?|{mark}\d+)([eE][+-]?\d+)?$")
 
     def plain(self, cells: pa.ChunkedArray) -> pa.ChunkedArray:
-        ungrouped = pc.replace_substring_regex(cells, f"[{self.thousands}{_GROUP_SPACES}]", "")
-        return pc.replace_substring(ungrouped, self.decimal, ".")
+        digits = pc.replace_substring_regex(cells, f"[{self.thousands}{_GROUP_SPACES}]", "")
+        return pc.replace_substring(digits, self.decimal, ".")
 
 
 _POINT, _COMMA = _Style(".", ","), _Style(",", ".")
@@ -59,22 +63,56 @@ def exact_number(text: str) -> Decimal | None:
     return Decimal(plain) if re.match(_PLAIN, plain, re.ASCII) else None
 
 
+def ungrouped(text: str) -> str:
+    """One cell without its thousands marks, where it is a number."""
+    with suppress(InputError):
+        return str(read_numbers(column_of("", [text])).plain[0].as_py())
+    return text
+
+
+def doubtful_marks(column: Column) -> Array:
+    """A mask of the cells with a mark, if each could be a decimal or a thousands mark."""
+    # The first rows nearly always settle it, which spares reading the others.
+    for cells in (column.cells[:_FIRST_ROWS], column.cells):
+        marked = matches(cells, "[.,]")
+        if not matches(cells.filter(marked), _EITHER_MARK).all():
+            return np.zeros(len(column), dtype=bool)
+    return marked
+
+
+def with_marks_of(column: Column, twins: Sequence[Column]) -> Column:
+    """Let the same column of other files settle marks that this one leaves in doubt."""
+    # Another separator means another program or locale, whose marks say nothing about these.
+    alike = [twin for twin in twins if twin.separator and twin.separator == column.separator]
+    if alike and doubtful_marks(column).any():
+        together = stacked([column, *alike])
+        with suppress(InputError):
+            style, readable, _ = _choose_style(together, cells := _tidied(together))
+            if (readable | matches(cells, GAP)).all():
+                return replace(column, decimal_mark=style.decimal)
+    return column
+
+
 def read_numbers(column: Column) -> Numbers:
     """Raises InputError only where the column can be read in two ways."""
     # Where semicolons separate values, a point may well mark thousands.
-    if column.separator != ";":
+    if column.separator != ";" and column.decimal_mark != ",":
         try:
             values = column.cells.cast(pa.float64()).to_numpy()
             return Numbers(values, np.zeros(len(column), dtype=bool), column.cells)
         except pa.ArrowInvalid:
             pass
 
-    cells = pc.replace_substring(column.trimmed(), "−", "-")
+    cells = _tidied(column)
     style, readable, notes = _choose_style(column, cells)
     plain = pc.if_else(readable, style.plain(cells), cells)
     readable |= matches(cells, _INFINITE)
     values = pc.if_else(readable, plain, "nan").cast(pa.float64()).to_numpy()
     return Numbers(values, ~readable & ~matches(cells, GAP), plain, notes)
+
+
+def _tidied(column: Column) -> pa.ChunkedArray:
+    return pc.replace_substring(column.trimmed(), "−", "-")
 
 
 def _choose_style(column: Column, cells: pa.ChunkedArray) -> tuple[_Style, Array, tuple[str, ...]]:
@@ -83,13 +121,13 @@ def _choose_style(column: Column, cells: pa.ChunkedArray) -> tuple[_Style, Array
     commas = np.flatnonzero(matches(cells, ",") & (with_point | with_comma))
     decimal_commas = (f"Read the commas{where} as decimal marks.",) if len(commas) else ()
 
-    if with_comma.sum() > with_point.sum():
+    if with_comma.sum() > with_point.sum() or column.decimal_mark == ",":
         return (
             _COMMA,
             with_comma,
             decimal_commas or (f"Read the points{where} as thousands marks.",),
         )
-    if with_point.sum() > with_comma.sum() or (with_point != with_comma).any():
+    if (with_point != with_comma).any() or (len(commas) and column.decimal_mark == "."):
         notes = (f"Read the commas{where} as thousands marks.",) if len(commas) else ()
         return _POINT, with_point, notes
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -46,6 +46,8 @@ class Column:
     cells: pa.ChunkedArray
     separator: str = ""
     """That of the file it came from, which hints at the decimal mark."""
+    decimal_mark: str = ""
+    """Where the same column of another file has shown it."""
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -76,6 +78,9 @@ class Column:
         values = replace(self, cells=pa.chunked_array([encoded.dictionary]))
         return values, encoded.indices.to_numpy()
 
+    def head(self, rows: int) -> "Column":
+        return replace(self, cells=self.cells[:rows])
+
     def take(self, rows: Array) -> "Column":
         return replace(self, cells=self.cells.take(rows))
 
@@ -85,6 +90,12 @@ class Column:
 
 def column_of(name: str, cells: Iterable[str]) -> Column:
     return Column(name, pa.chunked_array([pa.array(cells, pa.string())]))
+
+
+def stacked(columns: Sequence[Column]) -> Column:
+    """The first column, with the cells of the others below its own."""
+    chunks = [chunk for column in columns for chunk in column.cells.chunks]
+    return replace(columns[0], cells=pa.chunked_array(chunks, pa.string()))
 
 
 @dataclass(frozen=True)
@@ -104,10 +115,13 @@ class Table:
         exact = [column for column in self.columns if column.name == name]
         return exact or [c for c in self.columns if c.key and c.key == name_key(name)]
 
+    def place(self, column: Column) -> int:
+        return next(place for place, own in enumerate(self.columns) if own is column)
+
     def without_header(self) -> "Table":
         """The same table, with what was taken for its header as the first row."""
         columns = (
-            replace(c, name="", cells=pa.chunked_array([pa.array([c.name]), *c.cells.chunks]))
+            replace(c, name="", cells=stacked([column_of("", [c.name]), c]).cells)
             for c in self.columns
         )
         return replace(self, columns=tuple(columns))

@@ -14,4 +14,5 @@ TASK = Task(
     learners={Kind.NUMBER: "grader.tasks.learners.forecaster:Forecaster"},
     starter=FORECASTING_STARTER,
     plot=FORECASTING_PLOT,
+    in_time_order=True,
 )

@@ -32,7 +32,11 @@ class Probabilities(Answers):
         self.positive, self.notes = self._classes.positive(rules, matters=True)
 
     def naming(self, target: str) -> str:
-        return f"Name one column after each class: {listing(self.classes)}."
+        each = f"one column after each class: {listing(self.classes)}."
+        if self.positive is None:
+            return f"Name {each}"
+        positive = quote(self.classes[self.positive])
+        return f"Keep one named {quote(target)}, with the probability of {positive}, or name {each}"
 
     def class_columns(self, columns: Sequence[Column]) -> list[Column]:
         named = [(code, c) for c in columns if (code := self._class_of(c)) is not None]

@@ -105,6 +105,8 @@ class Task:
     plot: TrainingPlot
     supervised: bool = True
     """Whether the training rows come with the target."""
+    in_time_order: bool = False
+    """Whether the test rows continue the training rows, and so are never shuffled."""
 
     @property
     def kinds(self) -> frozenset[Kind]:

@@ -21,6 +21,8 @@ MATRIX = np.random.default_rng(0).dirichlet([1, 1, 1], 12)
         ("0,1", "{2},{1}"),
         ("0", "{1}"),
         ("id,False,True", "{0},{2},{1}"),
+        ("id,prob_class_0,prob_class_1", "{0},{2},{1}"),
+        ("id,class_1_proba,class_0_proba", "{0},{1},{2}"),
         ("id,X0,X1", "{0},{2},{1}"),
         ("id,age,target,prob_0,prob_1", "{0},40,1,{2},{1}"),
     ],
@@ -42,6 +44,8 @@ def test_columns_are_matched_to_classes_by_name(prefix):
     [
         (BINARY, "id,0", "{},0.5", 'positive class, "1"'),
         (BINARY, "id,prob_0", "{},0.5", "negative class"),
+        (BINARY, "id,prob_class_0", "{},0.5", "negative class"),
+        (BINARY, "id,0,1", "{},0.3,0.3", "add up to 1"),
         (BINARY, "id,target", "{},1.5", "first rows, by id: 0, 1, 2"),
         (BINARY, "id,a,b", "{},0.5,0.5", "after each class"),
         (THREE, "id,target", "{},0.5", "for each class"),

@@ -7,7 +7,7 @@ from grader.outcomes import InputError
 from grader.publishing import prepare
 from grader.rules import Rules
 from grader.tasks import TASKS
-from tests.grader.building import IDS, LABELS, NUMBERS, SPECIES, files, lines, scored
+from tests.grader.building import IDS, LABELS, NUMBERS, SPECIES, files, lines, refusal, scored
 
 TRAIN, TEST, SOLUTION = files(LABELS)
 
@@ -61,6 +61,47 @@ def test_a_spreadsheets_files_come_out_clean():
     assert 'The training file: Read the commas in "Area" as decimal marks.' in publication.notes
 
 
+def test_a_columns_marks_are_decided_across_the_files():
+    publication = publish(
+        "mae",
+        task="regression",
+        train=b"id;x;y\n5;1.200;1.500,5\n6;700;800\n",
+        test=b"id;x\n0;1.300,5\n1;900\n",
+        solution=b"id;y\n0;1.400\n1;900\n",
+    )
+    assert publication.train == b"id,x,y\n5,1200,1500.5\n6,700,800\n"
+    assert publication.solution == b"id,y,Usage\n0,1400,Public\n1,900,Public\n"
+
+
+def test_a_file_with_another_separator_keeps_its_own_marks():
+    def solution(train):
+        test, truth = b"id\n0\n1\n", b"id,y\n0,1.400\n1,2.125\n"
+        return publish("mae", task="regression", train=train, test=test, solution=truth).solution
+
+    assert b"0,1.400," in solution(b"id;y\n5;1,5\n6;2\n")
+    with pytest.raises(InputError, match=r"solution file.*could be 1\.4 or 1400"):
+        solution(b"id;y\n5;1.500,5\n6;800\n")
+
+
+@pytest.mark.parametrize(
+    ("feature", "target"), [("usage", "y"), ("x", "usage"), ("x", "Usage"), ("Y", "y")]
+)
+@pytest.mark.parametrize(("header", "row"), [("", ""), (",Usage", ",Public")])
+def test_a_name_alone_is_no_leak(feature, target, header, row):
+    test = lines(f"id,{feature}", "{0},{0}.5", IDS)
+    publication = publish(
+        "mae",
+        task="regression",
+        train=lines(f"id,{feature},{target}", "10{0},{0},{1}", IDS, NUMBERS),
+        test=test,
+        solution=lines(f"id,{target}{header}", "{},{}" + row, IDS, NUMBERS),
+    )
+    assert publication.test == test
+    whole = lines(f"id,{feature},{target}", "{0},{0}.5,{1}", IDS, NUMBERS)
+    assert scored(publication.loaded, whole).public == {"mae": 0}
+    assert "No predictions" in refusal(publication.loaded, test)
+
+
 def test_both_files_may_count_their_own_rows_from_zero():
     train = lines("id,age,target", "{},{},{}", IDS, range(12), LABELS)
     assert publish("accuracy", train=train).train == train
@@ -78,6 +119,8 @@ def solution_of(truth, **layout):
 COPIED = frame(TEST).assign(target=LABELS).to_csv(index=False).encode()
 UNSOUND = [
     (["accuracy"], {"test": COPIED}, "test file.*show students the answers"),
+    (["accuracy"], {"test": lines("id,TARGET", "{},", IDS)}, "would show students the answers"),
+    (["accuracy"], {"test": lines("id,y_true", "{},{}.0", IDS, LABELS)}, '"y_true" would show'),
     (["accuracy"], {"test": lines("id,usage", "{},Public", IDS)}, "which rows are public"),
     (["accuracy"], {"test": TEST + b"99,40\n"}, r"test file.*unknown \(first: 99\)"),
     (["accuracy"], {"test": TEST + b"3,40\n"}, "test file.*repeated"),

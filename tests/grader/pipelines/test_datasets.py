@@ -17,10 +17,10 @@ def awkward(task, metric, target):
     table = {
         "size (m²)": np.where(HIGH, 50.5, 1.5),
         "twin": np.where(HIGH, "big", "small"),
-        "flag": HIGH,
+        "flag": ~HIGH,
         "gaps": [None if row % 7 == 0 else row % 2 for row in ROWS],
         "late gap": [None if row == 59 else "3" for row in ROWS],
-        "maybe": [None if row == 3 else bool(row % 2) for row in ROWS],
+        "maybe": [None if row in (3, 43) else bool(row % 2) for row in ROWS],
         "late maybe": [None if row == 58 else True for row in ROWS],
         "name": [None if row % 9 == 0 else f"person, {row}" for row in ROWS],
         "code": ["x" if row == 0 else "007" for row in ROWS],
