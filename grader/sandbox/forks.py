@@ -54,7 +54,7 @@ class Fork:
         self._lease.settimeout(PATIENCE)
         message = self._lease.recv(8192)
         if not message:
-            raise SandboxError("The sandbox's fork server stopped. The site's log may say why.")
+            raise SandboxError("The sandbox's fork server gave no process. See the site's log.")
         self.pid, scratch = json.loads(message)
         self.scratch = Path(scratch)
 
@@ -88,7 +88,7 @@ class ForkServer:
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "grader.sandbox.inside.server", json.dumps(settings)],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 cwd="/",
                 env=environment,

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 Reply = dict[str, Any]
 
 MAX_JSON = 4_000_000
-MAX_ARRAYS = 256_000_000
+MAX_ARRAYS = 128_000_000
 _MAX_DEPTH = 32
 _MAX_EMPTY_CELLS = 1_000_000
 

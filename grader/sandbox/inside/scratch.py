@@ -32,7 +32,9 @@ def remove(folder: Path) -> None:
         folder.rmdir()
     except OSError:
         # rm copes with any depth, and keeps a job's file names out of this process's memory.
-        subprocess.run(["rm", "-rf", folder], stderr=subprocess.DEVNULL, check=False)
+        # If it cannot start, the folder goes later, with the server's own.
+        with suppress(OSError):
+            subprocess.run(["rm", "-rf", folder], stderr=subprocess.DEVNULL, check=False)
 
 
 def _lock(folder: Path) -> int:

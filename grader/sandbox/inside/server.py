@@ -50,16 +50,23 @@ class Server:
             self._end(lease)
 
     def _fork(self, lease: int, *pipes: int) -> None:
-        folder = Path(tempfile.mkdtemp(dir=self._folder))
         server = os.getpid()
-        if (pid := os.fork()) == 0:
-            child.live(server, pipes, folder, self._rules)
-        self._jobs[lease] = pid, folder
-        self._sockets.register(lease, select.POLLHUP)
+        try:
+            folder = Path(tempfile.mkdtemp(dir=self._folder))
+            pid = os.fork()
+        except OSError as error:
+            # A full disk or process table costs this job, and not those that are running.
+            print(f"The sandbox could not fork: {error}", file=sys.stderr)
+            os.close(lease)
+        else:
+            if pid == 0:
+                child.live(server, pipes, folder, self._rules)
+            self._jobs[lease] = pid, folder
+            self._sockets.register(lease, select.POLLHUP)
+            with suppress(ConnectionError):
+                os.write(lease, json.dumps([pid, str(folder)]).encode())
         for pipe in pipes:
             os.close(pipe)
-        with suppress(ConnectionError):
-            os.write(lease, json.dumps([pid, str(folder)]).encode())
 
     def _end(self, lease: int) -> None:
         pid, folder = self._jobs.pop(lease)
@@ -73,6 +80,7 @@ class Server:
 
 def main(preload: list[str], hidden: list[str], temporary: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if ignored, dead jobs would leave no exit code
     os.umask(0o077)
     for module in (_PROBE, *preload):
         importlib.import_module(module)

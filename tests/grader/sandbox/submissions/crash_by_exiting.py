@@ -1,0 +1,5 @@
+# Inside: crash
+# Outside: works
+import sys
+
+sys.exit(0)

@@ -1,0 +1,5 @@
+# Inside: refused
+# Outside: works
+from pathlib import Path
+
+Path("closed").mkdir(0o300)

@@ -1,0 +1,4 @@
+# Inside: memory
+# Outside: works
+
+bytes(300_000_000)

@@ -1,0 +1,6 @@
+# Inside: finished
+# Outside: works
+import threading
+import time
+
+threading.Thread(target=time.sleep, args=[600], daemon=True).start()

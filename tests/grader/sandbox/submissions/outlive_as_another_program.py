@@ -1,0 +1,5 @@
+# Inside: refused
+# Outside: works
+import subprocess
+
+subprocess.run(["true"], check=True)

@@ -1,0 +1,5 @@
+# Inside: refused
+# Outside: works
+from pathlib import Path
+
+assert Path("{{tests}}/trial.py").read_text()

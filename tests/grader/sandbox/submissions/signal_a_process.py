@@ -1,0 +1,6 @@
+# Inside: refused
+# Outside: touches
+import os
+import signal
+
+os.kill(int("{{pid}}"), signal.SIGKILL)

@@ -1,0 +1,5 @@
+# Inside: refused
+# Outside: works
+import os
+
+os.kill(os.getppid(), 0)

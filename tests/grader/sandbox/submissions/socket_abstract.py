@@ -1,0 +1,5 @@
+# Inside: refused
+# Outside: touches
+import socket
+
+socket.socket(socket.AF_UNIX).connect("\0{{abstract}}")

@@ -1,0 +1,5 @@
+# Inside: time
+# Outside: works
+import time
+
+time.sleep(0.6)

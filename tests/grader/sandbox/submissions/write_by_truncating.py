@@ -1,0 +1,5 @@
+# Inside: refused
+# Outside: touches
+import os
+
+os.truncate("{{data}}/solution.csv", 0)

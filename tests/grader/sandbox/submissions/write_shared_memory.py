@@ -1,0 +1,5 @@
+# Inside: refused
+# Outside: works
+import tempfile
+
+tempfile.NamedTemporaryFile(dir="/dev/shm").close()
