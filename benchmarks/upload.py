@@ -36,11 +36,11 @@ print(score)
 """
 
 
-def stored_solution(site: RunningSite) -> Path:
+def stored_solution(site: RunningSite, slug: str) -> Path:
     query = """SELECT solution FROM challenges_revision WHERE id =
-               (SELECT revision_id FROM challenges_challenge WHERE slug = 'diabetes')"""
+               (SELECT revision_id FROM challenges_challenge WHERE slug = ?)"""
     with closing(sqlite3.connect(site.data / "heldout.sqlite3")) as database:
-        return site.data / "files" / str(database.execute(query).fetchone()[0])
+        return site.data / "files" / str(database.execute(query, [slug]).fetchone()[0])
 
 
 def main() -> None:
@@ -64,7 +64,13 @@ def main() -> None:
                 result = outcome(api, upload(api, "diabetes", file.read_bytes()), POLL_SECONDS)
                 ours.append(time.perf_counter() - start)
 
-            command = [sys.executable, "-c", NEW_PROCESS, str(stored_solution(site)), str(file)]
+            command = [
+                sys.executable,
+                "-c",
+                NEW_PROCESS,
+                str(stored_solution(site, "diabetes")),
+                str(file),
+            ]
             start = time.perf_counter()
             printed = subprocess.run(command, capture_output=True, check=True).stdout
             theirs.append(time.perf_counter() - start)

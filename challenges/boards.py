@@ -70,8 +70,14 @@ def still_to_score(board: Board) -> int:
     """On a private board, the submissions that were on time and may yet change it."""
     if board.kind != Board.Kind.PRIVATE:
         return 0
-    waiting = board.challenge.jobs.filter(kind=Job.Kind.SCORE).values("subject_id")
-    return Submission.objects.filter(pk__in=waiting, late=False).count()
+    waiting = board.challenge.jobs.filter(kind__in=[Job.Kind.SCORE, Job.Kind.RUN]).values(
+        "subject_id"
+    )
+    return (
+        Submission.objects.filter(pk__in=waiting, late=False)
+        .exclude(kind=Submission.Kind.CHECK)
+        .count()
+    )
 
 
 def _in_order(board: Board) -> QuerySet[Standing]:

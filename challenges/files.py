@@ -44,6 +44,5 @@ def download(file: FieldFile, filename: str) -> FileResponse:
 
 def delete_files_of(instance: models.Model, **kwargs: Any) -> None:
     for field in instance._meta.fields:
-        if isinstance(field, models.FileField):
-            name = getattr(instance, field.name).name
+        if isinstance(field, models.FileField) and (name := getattr(instance, field.name).name):
             transaction.on_commit(partial(default_storage.delete, name), robust=True)

@@ -1,9 +1,13 @@
 """All that a student may see of a submission. Pages and API show nothing else."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from challenges.models import Challenge, Revision, Score, Submission, Team
+from django.db.models import QuerySet
+
+from challenges.models import Revision, Run, Score, Submission, Team
+from challenges.work.jobs import places_in_line
 from grader.outcomes import Scores
 
 # One exact score can be decoded into labels. Ranks use the exact values.
@@ -11,9 +15,20 @@ SIGNIFICANT_DIGITS = 4
 
 
 @dataclass(frozen=True)
+class RunResult:
+    verdict: str
+    training_score: float | None
+    training_metrics: dict[str, float | None] | None
+    seconds: float | None
+    output: str
+    traceback: str
+
+
+@dataclass(frozen=True)
 class Result:
     id: int
     challenge: str
+    kind: str
     filename: str
     received_at: datetime
     late: bool
@@ -25,6 +40,8 @@ class Result:
     private_score: float | None
     public_metrics: dict[str, float | None] | None
     private_metrics: dict[str, float | None] | None
+    place_in_line: int | None
+    run: RunResult | None
 
     @property
     def is_waiting(self) -> bool:
@@ -41,23 +58,41 @@ def rounded(revision: Revision, scores: Scores) -> dict[str, float | None]:
 
 
 def result_of(submission: Submission) -> Result:
-    challenge, score = submission.team.challenge, None
-    if submission.status == Submission.Status.SCORED:
-        score = submission.scores.get(revision_id=challenge.revision_id)
-    return _result(challenge, submission, score)
+    return results_of([submission])[0]
 
 
-def team_results(team: Team | None) -> list[Result]:
-    """Newest first."""
+def team_submissions(team: Team | None) -> QuerySet[Submission]:
+    """Newest first, and without checks."""
     if team is None:
-        return []
-    submissions = list(team.submissions.order_by("-received_at", "-id"))
-    current = Score.objects.filter(revision_id=team.challenge.revision_id, submission__team=team)
-    scores = {score.submission_id: score for score in current}
-    return [_result(team.challenge, s, scores.get(s.pk)) for s in submissions]
+        return Submission.objects.none()
+    return team.submissions.exclude(kind=Submission.Kind.CHECK).order_by("-received_at", "-id")
 
 
-def _result(challenge: Challenge, submission: Submission, score: Score | None) -> Result:
+def results_of(submissions: Iterable[Submission]) -> list[Result]:
+    """For submissions to one challenge. Only what their states can have is looked up."""
+    submissions = list(submissions)
+    scored = [s for s in submissions if s.status == Submission.Status.SCORED]
+    pipelines = [s for s in submissions if s.kind != Submission.Kind.PREDICTIONS]
+    finished = [s for s in pipelines if s.status not in Submission.WAITING]
+    scores, runs, places = {}, {}, {}
+    if scored:
+        current = Score.objects.filter(revision_id=scored[0].team.challenge.revision_id)
+        scores = {score.submission_id: score for score in current.filter(submission__in=scored)}
+    if finished:
+        runs = {run.submission_id: run for run in Run.objects.filter(submission__in=finished)}
+    if any(s.status == Submission.Status.QUEUED for s in pipelines):
+        places = places_in_line()
+    return [_result(s, scores.get(s.pk), runs.get(s.pk), places.get(s.pk)) for s in submissions]
+
+
+def _result(
+    submission: Submission, score: Score | None, run: Run | None, place: int | None
+) -> Result:
+    challenge = submission.team.challenge
+    notes = list(run.notes) if run else []
+    # A note on a pipeline's predictions could carry what it saw of hidden test rows.
+    if score and not (run and challenge.hides_test_rows):
+        notes += score.notes
     public = private = None
     if score:
         public = rounded(challenge.revision, score.public_metrics)
@@ -66,15 +101,30 @@ def _result(challenge: Challenge, submission: Submission, score: Score | None) -
     return Result(
         id=submission.pk,
         challenge=challenge.slug,
+        kind=submission.kind,
         filename=submission.filename,
         received_at=submission.received_at,
         late=submission.late,
         picked=submission.picked,
         status=submission.status,
         message=submission.message,
-        notes=score.notes if score else [],
+        notes=notes,
         public_score=public[challenge.revision.metric.name] if public else None,
         private_score=private[challenge.revision.metric.name] if private else None,
         public_metrics=public,
         private_metrics=private,
+        place_in_line=place,
+        run=run_result(challenge.revision, run) if run else None,
+    )
+
+
+def run_result(revision: Revision, run: Run) -> RunResult:
+    training = rounded(revision, run.training_metrics) if run.training_metrics else None
+    return RunResult(
+        verdict=run.verdict,
+        training_score=training[revision.metric.name] if training else None,
+        training_metrics=training,
+        seconds=None if run.seconds is None else round(run.seconds, 2),
+        output=run.output,
+        traceback=run.traceback,
     )

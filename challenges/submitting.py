@@ -3,45 +3,73 @@
 from django.contrib.auth.models import AbstractUser
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
 from challenges.access import find_team
 from challenges.files import storing
-from challenges.models import Challenge, Job, Submission, Team
-from challenges.quota import check_quota
-from challenges.refusals import TooLarge
-from challenges.work.jobs import enqueue
+from challenges.models import Challenge, Job, SandboxReport, Submission, Team
+from challenges.quota import check_daily_limit, check_flood
+from challenges.refusals import Conflict, Invalid, TooLarge
+from challenges.work.jobs import enqueue, enqueue_run
+from grader.pipelines import SIZE_LIMIT, SUFFIXES, is_pipeline
+from grader.wording import megabytes
 
 
-def submit(user: AbstractUser, challenge: Challenge, upload: UploadedFile) -> Submission:
+def submit(
+    user: AbstractUser, challenge: Challenge, upload: UploadedFile, *, check: bool = False
+) -> Submission:
+    """With `check`, a pipeline is only fitted on the training rows, which uses no attempt."""
     # Taken once the whole file is here: a slow upload must not outlast a deadline or a reveal.
     received_at = timezone.now()
-    check_size(challenge, upload.size or 0)
+    filename = upload.name or ""
+    kind = admit(challenge, filename, upload.size or 0, check=check)
     with storing("submissions") as store:
-        predictions = store(upload)
+        stored = store(upload)
         with transaction.atomic():
             challenge = Challenge.lock(challenge.pk)
             team = find_team(user, challenge) or _enter(user, challenge)
-            check_quota(user, team, received_at)
+            if kind != Submission.Kind.CHECK:
+                check_daily_limit(team, received_at)
+            check_flood(user, received_at)
             submission = team.submissions.create(
                 user_id=user.pk,
                 received_at=received_at,
                 late=team.is_late(received_at),
-                filename=upload.name or "",
-                predictions=predictions,
+                filename=filename,
+                kind=kind,
+                upload=stored,
+                predictions=stored if kind == Submission.Kind.PREDICTIONS else "",
             )
-            enqueue(challenge, Job.Kind.SCORE, submission.pk)
+            if kind == Submission.Kind.PREDICTIONS:
+                enqueue(challenge, Job.Kind.SCORE, submission.pk)
+            else:
+                enqueue_run(challenge, submission)
     return submission
 
 
-def check_size(challenge: Challenge, size: int) -> None:
-    limit = challenge.revision.upload_limit
+def admit(challenge: Challenge, filename: str, size: int, *, check: bool) -> Submission.Kind:
+    """What a file of that name and size is, if the challenge takes it."""
+    if is_pipeline(filename):
+        if not challenge.takes_pipelines:
+            raise Invalid("This challenge takes no pipelines. Send a file of predictions.")
+        if problem := SandboxReport.latest().problem:
+            raise Conflict(f"Pipelines are off on this site. {problem}")
+        _check_size(size, SIZE_LIMIT, "Send the source in a .py file, not a fitted model.")
+        return Submission.Kind.CHECK if check else Submission.Kind.PIPELINE
+    if check or not challenge.takes_predictions:
+        why = "Only a pipeline can be checked" if check else "This challenge takes pipelines only"
+        raise Invalid(f"{why}. Send a file that ends in one of {', '.join(SUFFIXES)}.")
+    _check_size(size, challenge.revision.upload_limit, "Send only the ids and your predictions.")
+    return Submission.Kind.PREDICTIONS
+
+
+def largest_upload(challenge: Challenge) -> int:
+    return max(challenge.revision.upload_limit, SIZE_LIMIT if challenge.takes_pipelines else 0)
+
+
+def _check_size(size: int, limit: int, advice: str) -> None:
     if size > limit:
-        raise TooLarge(
-            f"This file is larger than this challenge's limit of {filesizeformat(limit)}. "
-            "Send only the ids and your predictions."
-        )
+        raise TooLarge(f"This file is larger than the limit of {megabytes(limit)}. {advice}")
 
 
 def _enter(user: AbstractUser, challenge: Challenge) -> Team:

@@ -8,7 +8,7 @@ from celery import shared_task
 
 from challenges.authoring.reveal import reveal_closed_challenges
 from challenges.models import Job
-from challenges.work import jobs, rescoring, scoring
+from challenges.work import jobs, pipelines, rescoring, scoring
 
 logger = logging.getLogger(__name__)
 
@@ -21,25 +21,33 @@ class Handler:
 
 HANDLERS: dict[str, Handler] = {
     Job.Kind.SCORE: Handler(scoring.score_submission, scoring.fail_submission),
+    Job.Kind.RUN: Handler(pipelines.run_submission, scoring.fail_submission),
     Job.Kind.RESCORE: Handler(rescoring.rescore, rescoring.abandon),
 }
 
 
 @shared_task(name=jobs.WORK_TASK)
-def work() -> None:
-    if run_next_job():
+def work(queue: str) -> None:
+    if run_next_job(queue):
         # So one message is enough to empty a queue whose own messages were lost.
-        jobs.wake_worker()
+        jobs.wake_worker(queue)
 
 
 @shared_task(name="challenges.sweep")
 def sweep() -> None:
-    jobs.wake_worker()
+    for queue in Job.objects.values_list("queue", flat=True).distinct():
+        jobs.wake_worker(queue)
     reveal_closed_challenges()
 
 
-def run_next_job() -> bool:
-    job = jobs.claim()
+@shared_task(name="challenges.check_sandbox")
+def check_sandbox() -> None:
+    if problem := pipelines.report_on_sandbox().problem:
+        logger.warning("Pipelines are off, and prediction files work as usual. %s", problem)
+
+
+def run_next_job(queue: str) -> bool:
+    job = jobs.claim(queue)
     if job is None:
         return False
     handler = HANDLERS[job.kind]

@@ -31,13 +31,13 @@ class Person:
         assert response.status_code == 200
         return response.text
 
-    def upload(self, content=None, slug="toy", name="mine.csv"):
+    def upload(self, content=None, slug="toy", name="mine.csv", to="submissions"):
         file = SimpleUploadedFile(name, predictions() if content is None else content)
-        return self.api.post(f"/api/v1/challenges/{slug}/submissions", {"file": file})
+        return self.api.post(f"/api/v1/challenges/{slug}/{to}", {"file": file})
 
-    def send(self, content, slug="toy"):
+    def send(self, content, **how):
         """The submission, once a worker has dealt with it."""
-        response = self.upload(content, slug)
+        response = self.upload(content, **how)
         assert response.status_code == 202, response.text
         run_jobs()
         return self.get(f"/submissions/{response.json()['id']}").json()

@@ -90,8 +90,8 @@ class RunningSite:
         )
 
 
-def upload(api, slug, content):
-    response = api.post(f"/challenges/{slug}/submissions", files={"file": ("mine.csv", content)})
+def upload(api, slug, content, name="mine.csv"):
+    response = api.post(f"/challenges/{slug}/submissions", files={"file": (name, content)})
     assert response.status_code == 202, response.text
     return response.json()["id"]
 

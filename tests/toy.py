@@ -2,6 +2,7 @@
 
 from challenges.authoring.creating import create_challenge
 from challenges.blueprint import Baseline, Blueprint
+from challenges.models import Job
 from challenges.tasks import run_next_job
 from grader.rules import Rules
 
@@ -9,6 +10,19 @@ ROWS = 30
 LABELS = [row % 2 for row in range(2 * ROWS)]
 TRAIN = b"id,size,kind\n" + b"".join(b"%d,%d,%d\n" % (100 + i, 500 + i, i % 2) for i in range(20))
 TEST = b"id,size\n" + b"".join(b"%d,%d\n" % (row, 7 * row) for row in range(2 * ROWS))
+# On the toy, a size is even where the kind is 0.
+PIPELINE = b"""
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.tree import DecisionTreeClassifier
+
+def parity(rows):
+    print("looking at", len(rows), "rows from", rows["size"].min())
+    return rows % 2
+
+def build_model():
+    return make_pipeline(FunctionTransformer(parity), DecisionTreeClassifier())
+"""
 
 
 def solution(labels=LABELS):
@@ -41,5 +55,5 @@ def make_toy(slug="toy", metrics=("accuracy", "f1_macro"), truth=None, baseline=
 
 
 def run_jobs():
-    while run_next_job():
+    while any(map(run_next_job, Job.Queue.values)):
         pass

@@ -32,6 +32,7 @@ class ChallengeAdmin(InstructedAdmin[Challenge]):
         (None, {"fields": ["title", "slug", "summary", "description"]}),
         ("Scoring", {"fields": ["scoring", "solution"]}),
         ("Rules", {"fields": ["state", *NewChallengeForm.SETTINGS, "final_picks"]}),
+        ("The editor", {"classes": ["collapse"], "fields": ["starter"]}),
     ]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -81,7 +81,15 @@ class RulesForm(forms.Form):
 
 
 class NewChallengeForm(forms.ModelForm[Challenge], RulesForm):
-    SETTINGS = ["published", "opens_at", "closes_at", "reveal_at_close", "daily_limit"]
+    SETTINGS = [
+        "published",
+        "opens_at",
+        "closes_at",
+        "reveal_at_close",
+        "daily_limit",
+        "accepts",
+        "time_limit",
+    ]
     FIELDSETS = [
         (None, {"fields": ["title", "slug", "summary", "description"]}),
         ("Data", {"fields": ["task", "train_file", "test_file", "solution_file"]}),
@@ -94,7 +102,8 @@ class NewChallengeForm(forms.ModelForm[Challenge], RulesForm):
         label="Training file", help_text="Students get this: the features and the target."
     )
     test_file = forms.FileField(
-        help_text="Students get this too: an id column and the features, without the target."
+        help_text="An id column and the features, without the target. Students get it too, unless "
+        "the challenge takes pipelines only."
     )
     solution_file = forms.FileField(
         label="Solution",
@@ -107,6 +116,7 @@ class NewChallengeForm(forms.ModelForm[Challenge], RulesForm):
         fields = [
             *["title", "slug", "summary", "description"],
             *["published", "opens_at", "closes_at", "reveal_at_close", "daily_limit"],
+            *["accepts", "time_limit"],
         ]
         field_classes = dict.fromkeys(["opens_at", "closes_at"], forms.SplitDateTimeField)
         widgets = {

@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from challenges.admin.instructed import ChallengeFilter, InstructedAdmin
-from challenges.models import Challenge, Score, Submission
+from challenges.models import Challenge, Run, Score, Submission
 
 
 @admin.register(Submission)
@@ -15,12 +15,12 @@ class SubmissionAdmin(InstructedAdmin[Submission]):
     challenge_path = "team__challenge"
     list_display = ["id", "challenge", "team", "received_at", "verdict", "public", "private"]
     list_display_links = ["id", "challenge"]
-    list_filter = [("team__challenge", ChallengeFilter), "status", "late", "picked"]
+    list_filter = [("team__challenge", ChallengeFilter), "kind", "status", "late", "picked"]
     list_select_related = ["team__challenge"]
     search_fields = ["team__name"]
     fields = [
         *["challenge", "team", "user", "received_at", "file", "status", "message"],
-        *["late", "picked", "public", "private", "notes"],
+        *["late", "picked", "public", "private", "notes", "printed"],
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Submission]:
@@ -47,6 +47,11 @@ class SubmissionAdmin(InstructedAdmin[Submission]):
     def notes(self, submission: Submission) -> str:
         notes = [(note,) for score in submission.scores.all() for note in score.notes]
         return format_html_join("", "<p>{}</p>", notes)
+
+    @admin.display(description="A pipeline's output")
+    def printed(self, submission: Submission) -> str:
+        texts = Run.objects.filter(submission=submission).values_list("output", "traceback")
+        return format_html_join("", "<pre>{}{}</pre>", texts)
 
     @admin.display
     def file(self, submission: Submission) -> str:

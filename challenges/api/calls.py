@@ -8,13 +8,15 @@ from challenges.api.schemas import (
     BoardQuery,
     ChallengeChanges,
     ChallengeOut,
+    PageQuery,
+    ResultsOut,
     SubmissionChanges,
 )
 from challenges.authoring.editing import edit_challenge
 from challenges.authoring.reveal import reveal
 from challenges.models import Challenge
 from challenges.picks import set_picked
-from challenges.results import Result, result_of, team_results
+from challenges.results import Result, result_of, results_of, team_submissions
 from challenges.submitting import submit
 
 router = Router()
@@ -67,17 +69,25 @@ def get_leaderboard(request: HttpRequest, slug: str, query: Query[BoardQuery]) -
 
 @router.post("/challenges/{slug}/submissions", response={202: Result})
 def create_submission(request: HttpRequest, slug: str, file: File[UploadedFile]) -> Status[Result]:
-    """Scoring follows in a moment: ask for the submission until it has stopped waiting."""
+    """Predictions, or a pipeline. Ask for the submission until it has stopped waiting."""
     user = access.signed_in(request.user)
     return Status(202, result_of(submit(user, access.find_challenge(user, slug), file)))
 
 
-@router.get("/challenges/{slug}/submissions", response=list[Result])
-@paginate
-def list_submissions(request: HttpRequest, slug: str) -> list[Result]:
+@router.post("/challenges/{slug}/checks", response={202: Result})
+def create_check(request: HttpRequest, slug: str, file: File[UploadedFile]) -> Status[Result]:
+    """Fit a pipeline on the training rows alone. It ends as `checked`, and uses no attempt."""
+    user = access.signed_in(request.user)
+    return Status(202, result_of(submit(user, access.find_challenge(user, slug), file, check=True)))
+
+
+@router.get("/challenges/{slug}/submissions", response=ResultsOut)
+def list_submissions(request: HttpRequest, slug: str, query: Query[PageQuery]) -> ResultsOut:
     """Your team's, newest first."""
     user = access.signed_in(request.user)
-    return team_results(access.find_team(user, access.find_challenge(user, slug)))
+    submissions = team_submissions(access.find_team(user, access.find_challenge(user, slug)))
+    page = submissions[query.offset : query.offset + query.limit]
+    return ResultsOut(items=results_of(page), count=submissions.count())
 
 
 @router.get("/submissions/{submission_id}", response=Result)

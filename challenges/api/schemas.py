@@ -15,6 +15,7 @@ from pydantic import (
 
 from challenges.boards import Row
 from challenges.models import Board, Challenge
+from challenges.results import Result
 
 
 def _written_out(value: object) -> object:
@@ -45,6 +46,8 @@ class ChallengeOut(Schema):
     private_rows: int = Field(validation_alias="revision.private_rows")
     upload_limit: int = Field(validation_alias="revision.upload_limit")
     files: list[str]
+    accepts: Challenge.Accepts
+    time_limit: int
     published: bool
     daily_limit: int | None
     final_picks: int
@@ -66,6 +69,9 @@ class ChallengeChanges(Schema):
     title: Text = ""
     summary: Text = ""
     description: Text = ""
+    accepts: Challenge.Accepts = Challenge.Accepts.BOTH
+    time_limit: StrictInt = 60
+    starter: Text = ""
     published: StrictBool = True
     daily_limit: StrictInt | None = None
     final_picks: StrictInt = 2
@@ -80,12 +86,20 @@ class SubmissionChanges(Schema):
     picked: bool
 
 
-class BoardQuery(Schema):
-    board: Board.Kind = Board.Kind.PUBLIC
+class PageQuery(Schema):
     limit: int = Field(
         settings.NINJA_PAGINATION_PER_PAGE, ge=1, le=settings.NINJA_PAGINATION_MAX_LIMIT
     )
     offset: int = Field(0, ge=0, le=10**9)
+
+
+class BoardQuery(PageQuery):
+    board: Board.Kind = Board.Kind.PUBLIC
+
+
+class ResultsOut(Schema):
+    items: list[Result]
+    count: int
 
 
 class BoardOut(Schema):

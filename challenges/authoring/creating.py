@@ -27,6 +27,7 @@ def create_challenge(blueprint: Blueprint, **settings: Any) -> tuple[Challenge, 
             title=blueprint.title,
             summary=blueprint.summary,
             description=blueprint.description,
+            starter=blueprint.starter,
             train=store(publication.train),
             test=store(publication.test),
             sample=store(publication.sample),
@@ -97,6 +98,9 @@ def _add_baseline(
 ) -> None:
     team = challenge.teams.create(name=baseline.name, is_baseline=True, hint=baseline.hint)
     submission = team.submissions.create(
-        received_at=timezone.now(), filename="baseline.csv", predictions=predictions
+        received_at=timezone.now(),
+        filename="baseline.csv",
+        upload=predictions,
+        predictions=predictions,
     )
     record(challenge, submission, scored)

@@ -3,6 +3,7 @@ from challenges.models.challenge import Challenge, InstalledBuiltin
 from challenges.models.cohort import Cohort, Membership
 from challenges.models.job import Job
 from challenges.models.revision import Revision
+from challenges.models.run import Run, SandboxReport
 from challenges.models.submission import Score, Submission
 from challenges.models.team import Member, Team
 
@@ -15,6 +16,8 @@ __all__ = [
     "Member",
     "Membership",
     "Revision",
+    "Run",
+    "SandboxReport",
     "Score",
     "Standing",
     "Submission",

@@ -19,6 +19,11 @@ def validate_year(moment: datetime) -> None:
 
 
 class Challenge(models.Model):
+    class Accepts(models.TextChoices):
+        BOTH = "both", "Predictions and pipelines"
+        PREDICTIONS = "predictions", "Predictions only"
+        PIPELINES = "pipelines", "Pipelines only, with the test file hidden"
+
     slug = models.SlugField(unique=True, help_text="Its address: /c/SLUG/.")
     title = models.CharField(max_length=120)
     summary = models.CharField(
@@ -66,6 +71,23 @@ class Challenge(models.Model):
         help_text="How many of a team's submissions count for the private board.",
     )
 
+    accepts = models.CharField(
+        max_length=20,
+        choices=Accepts,
+        default=Accepts.BOTH,
+        help_text="A pipeline is a model that the site fits and runs in its sandbox.",
+    )
+    time_limit = models.PositiveSmallIntegerField(
+        default=60,
+        validators=[MinValueValidator(1), MaxValueValidator(1_800)],
+        help_text="Seconds for a pipeline to fit and predict.",
+    )
+    starter = models.TextField(
+        blank=True,
+        max_length=100_000,
+        help_text="The pipeline that the editor opens with. Empty: one that suits any table.",
+    )
+
     train = models.FileField(editable=False)
     test = models.FileField(editable=False)
     sample = models.FileField(editable=False)
@@ -106,7 +128,21 @@ class Challenge(models.Model):
         return self.revealed_at is not None
 
     @property
+    def takes_predictions(self) -> bool:
+        return self.accepts != self.Accepts.PIPELINES
+
+    @property
+    def takes_pipelines(self) -> bool:
+        return self.accepts != self.Accepts.PREDICTIONS
+
+    @property
+    def hides_test_rows(self) -> bool:
+        return not self.takes_predictions
+
+    @property
     def downloads(self) -> dict[str, FieldFile]:
+        if self.hides_test_rows:
+            return {"train.csv": self.train}
         return {
             "train.csv": self.train,
             "test.csv": self.test,

@@ -9,11 +9,22 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         SCORE = "score"  # a submission
+        RUN = "run"  # a submission's pipeline
         RESCORE = "rescore"  # for a revision
+
+    class Queue(models.TextChoices):
+        """Each has its own workers, so that a slow pipeline never holds up a file."""
+
+        FILES = "files"
+        PIPELINES = "pipelines"
 
     challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
     subject_id = models.PositiveBigIntegerField()
+    queue = models.CharField(max_length=20, choices=Queue, default=Queue.FILES)
+    # Jobs with the same owner run one at a time, and owners take turns.
+    owner_id = models.PositiveBigIntegerField(null=True, db_index=True)
+    lease_seconds = models.PositiveIntegerField()
     # A claim moves this to the end of its lease.
     available_at = models.DateTimeField(default=timezone.now, db_index=True)
     tries = models.PositiveSmallIntegerField(default=0)

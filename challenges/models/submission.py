@@ -6,10 +6,16 @@ from challenges.models.team import Team
 
 
 class Submission(models.Model):
+    class Kind(models.TextChoices):
+        PREDICTIONS = "predictions"
+        PIPELINE = "pipeline"
+        CHECK = "check"  # a pipeline that is fitted on the training rows, and no more
+
     class Status(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
         SCORED = "scored"
+        CHECKED = "checked"
         REJECTED = "rejected"  # the submitter's to mend
         FAILED = "failed"  # the site's fault
 
@@ -22,9 +28,14 @@ class Submission(models.Model):
     received_at = models.DateTimeField()
     late = models.BooleanField(default=False)
     filename = models.CharField(max_length=255)
-    predictions = models.FileField()
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.PREDICTIONS)
+    upload = models.FileField()
+    # The upload itself, or what its pipeline predicted. Every score comes from this file.
+    predictions = models.FileField(blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     message = models.TextField(blank=True)
+    # Rejected after it had seen hidden test rows, which costs an attempt.
+    forfeited = models.BooleanField(default=False)
     picked = models.BooleanField(default=False)
 
     class Meta:

@@ -10,9 +10,12 @@ from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
 from challenges import access, boards, files
-from challenges.models import Board, Revision, Standing
+from challenges.models import Board, Revision, SandboxReport, Standing
 from challenges.pages.submissions import entry_context
+from challenges.submitting import largest_upload
+from challenges.work.pipelines import limits_of
 from grader.metrics.metric import Kind, Need
+from grader.pipelines import SUFFIXES
 from grader.tasks import TASKS
 
 
@@ -29,10 +32,18 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     board = access.find_board(request.user, slug, Board.Kind.PUBLIC)
     challenge = board.challenge
     context = entry_context(request.user, challenge) | {
+        "largest_upload": largest_upload(challenge),
         "rungs": boards.rungs(board),
         "requirements": list(_requirements(challenge.revision)),
         "plot": TASKS[challenge.revision.task].plot,
     }
+    if challenge.takes_pipelines:
+        context |= {
+            "sandbox": SandboxReport.latest(),
+            "limits": limits_of(challenge),
+            "starter": challenge.starter or TASKS[challenge.revision.task].starter,
+            "suffixes": SUFFIXES,
+        }
     return render(request, "challenges/overview.html", context)
 
 

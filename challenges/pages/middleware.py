@@ -6,16 +6,16 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.template.defaultfilters import filesizeformat
 from django_htmx.http import HttpResponseClientRefresh
 
 from challenges.access import may_create
 from challenges.models import Challenge
 from challenges.refusals import LengthRequired, NotSignedIn, Refusal, TooLarge
-from challenges.submitting import check_size
+from challenges.submitting import largest_upload
 from grader.tables.table import TABLE_LIMIT
+from grader.wording import megabytes
 
-_ORDINARY_REQUEST = 2**20
+_ORDINARY_REQUEST = 10**6
 _FORM_OVERHEAD = 2**14
 _THREE_TABLES = 3 * TABLE_LIMIT + _ORDINARY_REQUEST
 
@@ -54,9 +54,11 @@ def _check_length(request: HttpRequest, slug: str | None) -> None:
     if length <= _ORDINARY_REQUEST:
         return
     if challenge := Challenge.objects.filter(slug=slug).first():
-        check_size(challenge, length - _FORM_OVERHEAD)
-    elif length > (limit := _THREE_TABLES if may_create(request.user) else _ORDINARY_REQUEST):
-        raise TooLarge(f"This request is larger than the limit of {filesizeformat(limit)}.")
+        limit = largest_upload(challenge)
+    else:
+        limit = _THREE_TABLES if may_create(request.user) else _ORDINARY_REQUEST
+    if length > limit + _FORM_OVERHEAD:
+        raise TooLarge(f"That is more than the limit of {megabytes(limit)}. Send a smaller file.")
 
 
 def _answer(request: HttpRequest, refusal: Refusal) -> HttpResponse:

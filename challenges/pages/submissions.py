@@ -3,19 +3,21 @@
 from typing import Any
 
 from django.contrib import messages
+from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
 from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.vary import vary_on_headers
 
 from challenges import access, boards, files
 from challenges.models import Board, Challenge, Submission
 from challenges.picks import set_picked
 from challenges.quota import attempts
 from challenges.refusals import Conflict, Invalid
-from challenges.results import result_of, team_results
+from challenges.results import result_of, results_of, team_submissions
 from challenges.standings import final_ids
 from challenges.submitting import submit
 
@@ -28,16 +30,23 @@ _FIRST_POLL_MS, _SLOWEST_POLL_MS = 40, 2_000
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
     user = access.signed_in(request.user)
     challenge = access.find_challenge(user, slug)
-    uploads = request.FILES.getlist("file")
-    if len(uploads) != 1:
-        raise Invalid("Choose one file of predictions.")
-    submission = submit(user, challenge, uploads[0])
+    submission = submit(user, challenge, _sent_file(request), check="check" in request.POST)
     if "HX-Request" in request.headers:
         return _result_card(request, submission)
-    return redirect("submissions", slug)
+    return redirect("result", submission.pk)
+
+
+def _sent_file(request: HttpRequest) -> UploadedFile:
+    if "source" in request.POST:
+        return SimpleUploadedFile("pipeline.py", request.POST["source"].encode())
+    uploads = request.FILES.getlist("file")
+    if len(uploads) != 1:
+        raise Invalid("Choose one file.")
+    return uploads[0]
 
 
 @require_safe
+@vary_on_headers("HX-Request")
 def result(request: HttpRequest, submission_id: int) -> HttpResponse:
     return _result_card(request, access.find_submission(request.user, submission_id))
 
@@ -48,11 +57,13 @@ def mine(request: HttpRequest, slug: str) -> HttpResponse:
     challenge = access.find_challenge(user, slug)
     context = entry_context(user, challenge)
     team = context["team"]
-    page = Paginator(team_results(team), PAGE_RESULTS).get_page(request.GET.get("page"))
+    page = Paginator(team_submissions(team), PAGE_RESULTS).get_page(request.GET.get("page"))
+    results = results_of(page)
     context |= {
         "page": page,
+        "results": results,
         "finals": final_ids(challenge, team) if team else set(),
-        "any_waiting": any(result.is_waiting for result in page),
+        "any_waiting": any(result.is_waiting for result in results),
     }
     return render(request, "challenges/submissions.html", context)
 
@@ -72,7 +83,7 @@ def pick(request: HttpRequest, submission_id: int) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, submission_id: int) -> FileResponse:
     submission = access.find_submission(request.user, submission_id)
-    return files.download(submission.predictions, submission.filename)
+    return files.download(submission.upload, submission.filename)
 
 
 def entry_context(viewer: access.Viewer, challenge: Challenge) -> dict[str, Any]:
@@ -97,4 +108,6 @@ def _result_card(request: HttpRequest, submission: Submission) -> HttpResponse:
         board = challenge.boards.get(kind=Board.Kind.PUBLIC)
         context |= entry_context(request.user, challenge)
         context |= {"own": boards.own_row(board, request.user), "teams": boards.teams(board)}
-    return render(request, "challenges/parts/result.html", context)
+    in_place = "HX-Request" in request.headers
+    template = "challenges/parts/result.html" if in_place else "challenges/result.html"
+    return render(request, template, context)

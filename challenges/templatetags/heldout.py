@@ -18,8 +18,10 @@ from challenges.models import Challenge
 from challenges.results import SIGNIFICANT_DIGITS
 from grader.metrics import METRICS
 from grader.tasks import TASKS
+from grader.wording import megabytes
 
 register = template.Library()
+register.filter(megabytes)
 
 
 @register.filter

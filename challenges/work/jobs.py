@@ -1,18 +1,19 @@
 """The queue of record. A job is claimed for a lease, and only its last claim can finish it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from celery import current_app
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from challenges.models import Challenge, Job
+from challenges.models import Challenge, Job, Submission
 
 WORK_TASK = "challenges.work"
-LEASE = timedelta(minutes=2)
+LEASE_SECONDS = 120
 RETRY_PAUSE = timedelta(seconds=2)
 MAX_TRIES = 4
 
@@ -22,23 +23,60 @@ class LeaseLost(Exception):
 
 
 def enqueue(challenge: Challenge, kind: Job.Kind, subject_id: int) -> None:
-    challenge.jobs.create(kind=kind, subject_id=subject_id)
+    _add(Job(challenge=challenge, kind=kind, subject_id=subject_id, lease_seconds=LEASE_SECONDS))
+
+
+def enqueue_run(challenge: Challenge, submission: Submission) -> None:
+    job = Job(
+        challenge=challenge,
+        kind=Job.Kind.RUN,
+        subject_id=submission.pk,
+        queue=Job.Queue.PIPELINES,
+        owner_id=submission.user_id,
+        lease_seconds=LEASE_SECONDS + challenge.time_limit,
+    )
+    _add(job)
+
+
+def _add(job: Job) -> None:
+    job.save()
     # Robust: the job is safe by then, and the sweeper makes up for a lost message.
-    transaction.on_commit(wake_worker, robust=True)
+    transaction.on_commit(lambda: wake_worker(job.queue), robust=True)
 
 
-def wake_worker() -> None:
-    current_app.send_task(WORK_TASK, ignore_result=True)
+def wake_worker(queue: str) -> None:
+    current_app.send_task(WORK_TASK, [queue], queue=queue, ignore_result=True)
 
 
-def claim() -> Job | None:
+def claim(queue: str) -> Job | None:
     now = timezone.now()
-    available = Job.objects.filter(available_at__lte=now).order_by("available_at", "id")
-    while job := available.first():
-        if _unchanged(job).update(available_at=now + LEASE, tries=job.tries + 1):
+    available = Job.objects.filter(queue=queue, available_at__lte=now)
+    if queue == Job.Queue.PIPELINES:
+        owners_earlier = Job.objects.filter(owner_id=OuterRef("owner_id"), pk__lt=OuterRef("pk"))
+        available = available.filter(~Exists(owners_earlier))
+    while job := available.order_by("available_at", "id").first():
+        lease_end = now + timedelta(seconds=job.lease_seconds)
+        if _unchanged(job).update(available_at=lease_end, tries=job.tries + 1):
             job.tries += 1
             return job
     return None
+
+
+def places_in_line() -> dict[int, int]:
+    """For each submission whose pipeline waits, counted from 1, in the order of `claim`."""
+    now = timezone.now()
+    jobs = Job.objects.filter(queue=Job.Queue.PIPELINES).order_by("id")
+    first_available: dict[int | None, datetime] = {}
+    rounds: Counter[int | None] = Counter()
+    line = []
+    for subject_id, owner, available_at in jobs.values_list(
+        "subject_id", "owner_id", "available_at"
+    ):
+        first_available.setdefault(owner, available_at)
+        if available_at <= now:
+            line.append((rounds[owner], first_available[owner], subject_id))
+            rounds[owner] += 1
+    return {subject_id: place for place, (*_, subject_id) in enumerate(sorted(line), start=1)}
 
 
 @contextmanager
@@ -52,6 +90,8 @@ def finishing(job: Job) -> Iterator[Challenge]:
         deleted, _ = _unchanged(job).delete()
         if not deleted:
             raise LeaseLost
+        if job.owner_id is not None:  # their next job joins the back of the line
+            Job.objects.filter(owner_id=job.owner_id).update(available_at=timezone.now())
         yield challenge
 
 

@@ -1,26 +1,21 @@
 """Scoring one submission, and recording the result."""
 
-from functools import lru_cache
-
 from challenges import files
 from challenges.models import Challenge, Job, Revision, Score, Submission
 from challenges.standings import update_standings
 from challenges.work.jobs import enqueue, finishing
+from challenges.work.loaded import Sources, solution_of
 from grader.grading import grade
 from grader.outcomes import Outcome, Rejected, Scored
-from grader.rules import Rules
-from grader.solution import Solution, load_solution
 
 FAILED_MESSAGE = (
-    "The site could not score this file. That is not your fault, and it used no attempt. "
+    "The site could not score this. That is not your fault, and it used no attempt. "
     "Send it again, and tell your instructor if this keeps happening."
 )
 
 
 def score_submission(job: Job) -> None:
-    this = Submission.objects.filter(pk=job.subject_id)
-    this.filter(status=Submission.Status.QUEUED).update(status=Submission.Status.RUNNING)
-    submission = this.select_related("team__challenge__revision").get()
+    submission = start(job)
     revision = submission.team.challenge.revision
     outcome = grade_submission(submission.team.challenge, revision, submission)
     with finishing(job) as challenge:
@@ -31,6 +26,12 @@ def score_submission(job: Job) -> None:
             enqueue(challenge, Job.Kind.SCORE, submission.pk)
 
 
+def start(job: Job) -> Submission:
+    this = Submission.objects.filter(pk=job.subject_id)
+    this.filter(status=Submission.Status.QUEUED).update(status=Submission.Status.RUNNING)
+    return this.select_related("team__challenge__revision").get()
+
+
 def fail_submission(job: Job) -> None:
     with finishing(job):
         Submission.objects.filter(pk=job.subject_id).update(
@@ -39,9 +40,7 @@ def fail_submission(job: Job) -> None:
 
 
 def grade_submission(challenge: Challenge, revision: Revision, submission: Submission) -> Outcome:
-    solution = _solution(
-        revision.solution.name, revision.rules, challenge.train.name, challenge.test.name
-    )
+    solution = solution_of(Sources.of(challenge, revision))
     return grade(solution, files.read(submission.predictions.name))
 
 
@@ -68,9 +67,3 @@ def as_score(revision: Revision, submission: Submission, scored: Scored) -> Scor
         notes=list(scored.notes),
         private_fault=scored.private_fault,
     )
-
-
-@lru_cache(maxsize=32)
-def _solution(solution: str, rules: Rules, train: str, test: str) -> Solution:
-    """Stored files never change, so their names can stand for them."""
-    return load_solution(files.read(solution), rules, files.read(train), files.read(test))

@@ -7,7 +7,7 @@ from grader.pipelines.dataset import Dataset, load_dataset
 from grader.pipelines.files import SIZE_LIMIT, SUFFIXES, is_pipeline
 from grader.pipelines.installed import libraries
 from grader.pipelines.run import Run, Stage, Verdict
-from grader.pipelines.running import PRELOAD, grade_predictions, run_pipeline
+from grader.pipelines.running import PRELOAD, run_pipeline
 
 __all__ = [
     "PRELOAD",
@@ -17,7 +17,6 @@ __all__ = [
     "Run",
     "Stage",
     "Verdict",
-    "grade_predictions",
     "is_pipeline",
     "libraries",
     "load_dataset",

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from grader.grading import grade
 from grader.metrics.metric import Array
-from grader.outcomes import Outcome, Rejected
+from grader.outcomes import Rejected
 from grader.pipelines.dataset import Dataset
 from grader.pipelines.replies import LONGEST_OUTPUT, Fault, read_notes, read_predictions, safe_text
 from grader.pipelines.run import Run, Stage, Verdict
 from grader.pipelines.trial import score_trial
 from grader.sandbox import Job, Limits, Sandbox, Stop, Stopped
-from grader.solution import Solution
 from grader.tables.writer import write_csv
 from grader.wording import megabytes
 
@@ -35,22 +34,12 @@ def run_pipeline(
         if fitted.verdict is not Verdict.OK or stage is Stage.CHECK:
             return fitted
         try:
-            return _test(job, dataset, fitted, stage)
+            return _test(job, dataset, fitted)
         except (Fault, Stopped) as fault:
             if stage is Stage.HIDDEN_TEST:
                 return _HIDDEN_FAULT
             failed = _failed(fitted, fault, job, limits)
             return replace(failed, message=f"On the test rows: {failed.message}")
-
-
-def grade_predictions(solution: Solution, predictions: bytes, stage: Stage) -> Outcome:
-    """Like `grade`, for a Run's predictions: it says nothing about hidden test rows."""
-    outcome = grade(solution, predictions)
-    if stage is not Stage.HIDDEN_TEST:
-        return outcome
-    if isinstance(outcome, Rejected):
-        return Rejected(_HIDDEN_FAULT.message)
-    return replace(outcome, notes=())
 
 
 def _fit(job: Job, dataset: Dataset, file: bytes, filename: str, limits: Limits) -> Run:
@@ -68,11 +57,11 @@ def _fit(job: Job, dataset: Dataset, file: bytes, filename: str, limits: Limits)
     return replace(run, output=_output(job), training=training, notes=run.notes + warnings)
 
 
-def _test(job: Job, dataset: Dataset, fitted: Run, stage: Stage) -> Run:
+def _test(job: Job, dataset: Dataset, fitted: Run) -> Run:
     rows = len(dataset.solution.published.ids)
     reply = job.call(f"{_STEPS}:predict", pickled_test=dataset.pickled_test)
     predictions = _as_file(dataset, read_predictions(reply, dataset.learner, rows, rows))
-    outcome = grade_predictions(dataset.solution, predictions, stage)
+    outcome = grade(dataset.solution, predictions)
     if isinstance(outcome, Rejected):
         raise Fault(f"The model's predictions cannot be scored. {outcome.message}")
     return replace(fitted, predictions=predictions, outcome=outcome)

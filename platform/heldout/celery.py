@@ -1,19 +1,21 @@
-"""The Celery app, and the worker that runs inside the web process."""
+"""The Celery app, and the workers that run inside the web process."""
 
 import threading
 from typing import Any
 
 from celery import Celery, bootsteps
+from django.conf import settings
 
-from challenges.tasks import sweep
+from challenges.models import Job
+from challenges.tasks import check_sandbox, sweep
 from challenges.work.jobs import release_leases
 
 SWEEP_SECONDS = 2.0
-EMBEDDED_THREADS = 2
+FILE_WORKERS = 2
 
 
 class Sweeper(bootsteps.StartStopStep):
-    """Every worker sweeps, so that no scheduler process is needed."""
+    """A worker sweeps by its own timer, so that no scheduler process is needed."""
 
     requires = ("celery.worker.components:Timer",)
 
@@ -22,19 +24,32 @@ class Sweeper(bootsteps.StartStopStep):
         parent.timer.call_repeatedly(SWEEP_SECONDS, sweep.delay)
 
 
-app = Celery("heldout")
-app.config_from_object("django.conf:settings", namespace="CELERY")
+def _app_for(queue: Job.Queue) -> Celery:
+    """Which queue a worker reads is a setting of its app, so each has an app of its own."""
+    app = Celery(f"heldout-{queue}", set_as_current=False)
+    app.config_from_object("django.conf:settings", namespace="CELERY")
+    app.conf.task_default_queue = queue.value
+    return app
+
+
+app = _app_for(Job.Queue.FILES)
 app.steps["worker"].add(Sweeper)
 
 
-def start_embedded_worker() -> None:
-    # This is the site's only worker, so whoever holds a lease has died.
+def start_embedded_workers() -> None:
+    # These are the site's only workers, so whoever holds a lease has died.
     release_leases()
+    check_sandbox.apply_async(queue=Job.Queue.PIPELINES.value)
+    _start_worker(app, FILE_WORKERS)
+    _start_worker(_app_for(Job.Queue.PIPELINES), settings.PIPELINE_WORKERS)
+
+
+def _start_worker(app: Celery, threads: int) -> None:
     worker = app.WorkController(
         pool_cls="threads",
-        concurrency=EMBEDDED_THREADS,
+        concurrency=threads,
         without_gossip=True,
         without_heartbeat=True,
         without_mingle=True,
     )
-    threading.Thread(target=worker.start, name="worker", daemon=True).start()
+    threading.Thread(target=worker.start, name=app.main, daemon=True).start()

@@ -1,4 +1,4 @@
-"""The web server. granian runs the site in one child process, and the worker runs there too."""
+"""The web server. granian runs the site in one child process, and the workers run there too."""
 
 import multiprocessing
 import os
@@ -49,9 +49,9 @@ def run(address: str, port: int, when_ready: Callable[[], None]) -> None:
 def application() -> WSGIApplication:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     site = get_wsgi_application()
-    from heldout.celery import start_embedded_worker
+    from heldout.celery import start_embedded_workers
 
-    start_embedded_worker()
+    start_embedded_workers()
     return taking_turns(site, WORKING_REQUESTS)
 
 

@@ -1,5 +1,6 @@
 """Django's settings. What an operator may change comes from the environment."""
 
+import os
 from pathlib import Path
 
 import django_stubs_ext
@@ -138,6 +139,10 @@ ACCOUNT_RATE_LIMITS = {
 
 NINJA_PAGINATION_PER_PAGE = 100
 NINJA_PAGINATION_MAX_LIMIT = 1_000
+
+# At least two, so that one student's slow pipeline leaves a worker for the others.
+PIPELINE_WORKERS = env.int("HELDOUT_PIPELINE_WORKERS", default=min(max(os.cpu_count() or 0, 2), 4))
+PIPELINE_MEMORY = env.int("HELDOUT_PIPELINE_MEMORY_MB", default=2_000) * 10**6
 
 CELERY_BROKER_URL = "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.005}

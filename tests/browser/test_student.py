@@ -35,15 +35,17 @@ def test_a_student_signs_up_submits_and_watches_the_board(site, page, tmp_path):
     expect(page.locator("#result")).to_contain_text("ids are missing")
     guess.to_csv(file)
     page.get_by_label("Drop your predictions here").set_input_files(file)
-    expect(page.locator("#score")).to_have_text(re.compile(r"0\.\d{4}"))
-    expect(page.locator("#rank")).to_have_text(re.compile(r"1 of \d"))
+    expect(page.locator(".public-score")).to_have_text(re.compile(r"0\.\d{4}"))
+    expect(page.locator(".own-rank")).to_have_text(re.compile(r"1 of \d"))
     expect(page.locator("#attempts")).to_have_text(re.compile(r"19 of 20 .* 0?9:00 (GMT\+9|JST)"))
 
     page.evaluate(DROP, "0\n" * len(test))
     expect(page.locator("#result")).to_contain_text("Your best is still")
     expect(page.locator("#result .note").last).to_contain_text("order")
-    page.evaluate(DROP, "0" * 10**7)
-    expect(page.locator("#result")).to_contain_text("larger than this challenge's limit")
+    with file.open("wb") as oversized:
+        oversized.truncate(51 * 10**6)
+    page.get_by_label("Drop your predictions here").set_input_files(file)
+    expect(page.locator("#result")).to_contain_text("more than the limit of 50 MB")
     assert page.evaluate("window.neverReloaded")
 
     page.get_by_role("link", name="My submissions").click()

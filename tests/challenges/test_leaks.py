@@ -12,11 +12,11 @@ from django.utils import timezone
 from challenges.api import router
 from challenges.authoring.editing import close
 from challenges.authoring.reveal import reveal
-from challenges.models import Score
+from challenges.models import Run, Score
 from challenges.pages.urls import urlpatterns
 from grader import grading
 from tests.people import Person
-from tests.toy import LABELS, ROWS, make_toy, predictions, run_jobs, solution
+from tests.toy import LABELS, PIPELINE, ROWS, make_toy, predictions, run_jobs, solution
 
 PUBLIC = LABELS[:ROWS]
 OTHER_PRIVATE_LABELS = {
@@ -64,10 +64,14 @@ def everything_a_student_gets(private_labels, ending=close):
         student, rival = Person("student"), Person("rival")
         rival.score(25, 25)
         responses += [student.upload(content) for content in FILES]
+        responses += [
+            student.upload(PIPELINE, name="m.py", to=to) for to in ("submissions", "checks")
+        ]
         ids = [response.json()["id"] for response in responses]
         file = SimpleUploadedFile("page.csv", FILES[0])
         responses.append(student.browser.post("/c/toy/submit/", {"file": file}))
         run_jobs()
+        Run.objects.update(seconds=1)
         responses.append(student.pick({"id": ids[2]}))
         responses.append(student.browser.post(f"/submissions/{ids[1]}/pick/", {"picked": "yes"}))
         responses.append(student.patch("/challenges/toy", daily_limit=None))

@@ -71,4 +71,4 @@ def test_a_team_gets_its_own_file_back_under_its_name(toy, student):
     response = student.browser.get(f"/submissions/{submission_id}/file/")
     assert response.getvalue() == predictions(3)
     assert response["Content-Disposition"].startswith("attachment")
-    assert "best" not in Submission.objects.get(pk=submission_id).predictions.name
+    assert "best" not in Submission.objects.get(pk=submission_id).upload.name

@@ -6,6 +6,7 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from pathlib import Path
 
 import httpx
 import pandas as pd
@@ -14,6 +15,8 @@ import pytest
 from tests.running_site import outcome, upload, wait_for
 
 SLUGS = ["diabetes", "weather", "page-views", "spiral", "clustering"]
+SLUGS += ["penguins", "cpu-load", "noisy-sine", "blobs", "salaries"]
+LINE = b"from sklearn.linear_model import LinearRegression\nmodel = LinearRegression()\n"
 
 
 @pytest.fixture(scope="module")
@@ -101,3 +104,40 @@ def test_stalled_uploads_do_not_stall_the_site(site, api):
         assert outcome(api, upload(api, "weather", sample(api, "weather")))["status"] == "scored"
     sent = api.get("/challenges/diabetes/submissions").json()["items"]
     assert "cut.csv" not in [submission["filename"] for submission in sent]
+
+
+def test_slow_pipelines_hold_up_neither_files_nor_other_students(site, api, admin):
+    admin.patch("/challenges/blobs", json={"time_limit": 1800})
+    slow = b"import time; time.sleep(1700)"
+    with site.api("sleeper") as sleeper:
+        waiting = [upload(sleeper, "blobs", slow, "slow.py") for _ in range(4)]
+        wait_for(lambda: sleeper.get(f"/submissions/{waiting[0]}").json()["status"] == "running")
+        assert (
+            outcome(sleeper, upload(sleeper, "blobs", sample(api, "blobs")))["status"] == "scored"
+        )
+        quick = outcome(api, upload(api, "noisy-sine", LINE, "line.py"))
+        assert (quick["status"], quick["run"]["training_score"] > 0) == ("scored", True)
+        assert sleeper.get(f"/submissions/{waiting[-1]}").json()["place_in_line"] == 3
+
+
+def test_a_pipeline_cannot_read_the_sites_folder_or_its_tables(site, api):
+    package = site.run(
+        "manage", "shell", "-v0", "-c", "import challenges; print(*challenges.__path__)"
+    )
+    table = Path(package.stdout.strip(), "builtin", "data", "penguins.csv")
+    for path in (site.data / "secret", site.data / "heldout.sqlite3", table):
+        assert path.read_bytes()
+        source = f"print(open({str(path)!r}, 'rb').read(20))".encode()
+        result = outcome(api, upload(api, "penguins", source, "peek.py"))
+        assert "PermissionError" in result["run"]["traceback"]
+
+
+def test_heldout_try_fits_on_the_training_rows_and_records_nothing(site, api):
+    (site.folder / "line.py").write_bytes(LINE + b"print('\\x1b[2Jhello')")
+    tried = site.run("try", "line.py", "--challenge", "cpu-load")
+    assert (tried.returncode, tried.stderr) == (0, "[2Jhello\n")
+    assert re.search(r"training rows:\n  RMSE: \d", tried.stdout)
+
+    refused = site.run("try", "line.py", "--challenge", "salaries")
+    assert (refused.returncode, refused.stdout) == (2, "")
+    assert "Error: " in refused.stderr

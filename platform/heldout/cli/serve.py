@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 from filelock import Timeout
 
-from heldout.cli.site import Refused, choose_site, data_option, open_site
+from heldout.cli.site import Refused, add_builtins, choose_site, data_option, open_site
 
 
 @click.command()
@@ -37,10 +37,7 @@ def serve(host: str, port: int, data: Path | None) -> None:
         os.environ.setdefault("HELDOUT_HOSTS", "*")
 
     open_site(folder)
-    from challenges.authoring.builtins import install_builtins
-
-    for title in install_builtins():
-        click.echo(f"Added the challenge “{title}”")
+    add_builtins(folder)
 
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     welcome = _welcome(url, folder.path)

@@ -40,3 +40,11 @@ def open_site(folder: DataFolder) -> None:
     django.setup()
     with folder.lock("migrate"):
         call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def add_builtins(folder: DataFolder) -> None:
+    from challenges.authoring.builtins import install_builtins
+
+    with folder.lock("migrate"):
+        for title in install_builtins():
+            click.echo(f"Added the challenge “{title}”", err=True)

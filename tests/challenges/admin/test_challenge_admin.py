@@ -13,6 +13,7 @@ from tests.toy import LABELS, ROWS, TEST, TRAIN, predictions, run_jobs, solution
 ADMIN = "/admin/challenges/challenge"
 SCORING = {"season": 1, "max_clusters": 20}
 SETTINGS = {"title": "Toy", "slug": "toy", "published": "on", "daily_limit": 20, "final_picks": 2}
+SETTINGS |= {"accepts": "both", "time_limit": 60}
 
 
 def add(instructor, train=TRAIN, test=TEST, truth=None, **fields):

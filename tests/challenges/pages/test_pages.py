@@ -70,8 +70,8 @@ def test_my_submissions_show_every_metric_and_private_ones_after_the_reveal(toy,
 
 def test_uploading_works_without_javascript(toy, student):
     response = send(student, headers={})
-    assert response.redirect_chain == [("/c/toy/submissions/", 302)]
-    assert "Queued" in response.text
+    assert "<html" in response.text
+    assert "mine.csv is safe with us" in response.text
 
 
 def test_a_refused_upload_is_answered_in_place(toy, student):

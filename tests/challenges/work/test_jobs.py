@@ -19,23 +19,23 @@ def let_leases_lapse():
 
 
 def test_a_task_delivered_twice_scores_once(waiting):
-    work()
-    work()
+    work("files")
+    work("files")
     assert waiting.scores.count() == 1
 
 
 def test_a_claimed_job_is_left_alone_until_its_lease_lapses(waiting):
-    assert jobs.claim()
-    assert not run_next_job()
+    assert jobs.claim("files")
+    assert not run_next_job("files")
     let_leases_lapse()
     run_jobs()
     assert waiting.scores.count() == 1
 
 
 def test_a_worker_that_wakes_after_its_lease_records_nothing(waiting):
-    stalled = jobs.claim()
+    stalled = jobs.claim("files")
     let_leases_lapse()
-    current = jobs.claim()
+    current = jobs.claim("files")
     with pytest.raises(jobs.LeaseLost):
         scoring.score_submission(stalled)
     assert not waiting.scores.exists()
@@ -51,7 +51,7 @@ def test_a_job_that_keeps_killing_its_worker_fails_and_costs_no_attempt(
 ):
     instructor.patch("/challenges/toy", daily_limit=1)
     for _ in range(jobs.MAX_TRIES):
-        assert jobs.claim()
+        assert jobs.claim("files")
         jobs.release_leases()
     run_jobs()
     result = student.get(f"/submissions/{waiting.pk}").json()
@@ -76,12 +76,12 @@ def test_a_fault_while_recording_leaves_nothing_half_done_and_is_retried(
 def test_an_upload_is_accepted_when_the_broker_is_not(
     toy, student, monkeypatch, django_capture_on_commit_callbacks
 ):
-    def unreachable():
+    def unreachable(queue):
         raise ConnectionError
 
     monkeypatch.setattr(jobs, "wake_worker", unreachable)
     with django_capture_on_commit_callbacks(execute=True) as callbacks:
         assert student.upload().status_code == 202
-    assert callbacks == [unreachable]
+    assert len(callbacks) == 1
     run_jobs()
     assert student.board() == [(1, "student", 1)]

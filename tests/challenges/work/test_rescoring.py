@@ -18,7 +18,7 @@ def test_the_board_switches_whole_once_every_score_is_ready(toy, student, rival,
     rival.send(ALL_POSITIVE)
     change_rules(toy, BY_RECALL)
     boards = [student.board()]
-    while run_next_job():
+    while run_next_job("files"):
         boards.append(student.board())
     by_accuracy = [(1, "student", 0.8), (2, "rival", 0.5)]
     assert boards == [by_accuracy] * 3 + [[(1, "rival", 1), (2, "student", 0.8)]]
@@ -26,7 +26,7 @@ def test_the_board_switches_whole_once_every_score_is_ready(toy, student, rival,
 
 def test_a_submission_graded_under_the_old_rules_is_graded_again(toy, student, monkeypatch):
     student.upload(ALL_POSITIVE)
-    job, grade = jobs.claim(), scoring.grade_submission
+    job, grade = jobs.claim("files"), scoring.grade_submission
 
     def rules_change_meanwhile(*arguments):
         change_rules(toy, BY_RECALL)

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.outcomes import Rejected
-from grader.pipelines import Stage, Verdict, grade_predictions, load_dataset
+from grader.pipelines import Stage, Verdict, load_dataset
 from grader.publishing import prepare
 from grader.rules import Rules
 from tests.grader.building import NUMBERS, USAGE, files
@@ -58,11 +57,8 @@ def test_every_fault_on_hidden_rows_gives_the_same_run(run):
 def test_a_success_says_nothing_of_hidden_rows_but_its_scores(run):
     spy = spying("return -X.x.fillna(1)")
     plain, secret = planted([1, 2, 3, 4]), planted([0.5, None, 3, SECRET])
-    assert "RMSLE was left out" in run(secret, spy).outcome.notes[0]
-
     one, other = (run(dataset, spy, stage=Stage.HIDDEN_TEST) for dataset in (plain, secret))
     assert score(one) != score(other)
-    assert other.outcome.notes == ()
     blank = {"seconds": None, "predictions": None, "outcome": None}
     assert replace(one, **blank) == replace(other, **blank)
 
@@ -76,15 +72,6 @@ def test_a_fault_on_published_rows_is_shown(run):
 
 def test_a_fault_before_the_hidden_rows_is_shown(run):
     assert "ZeroDivision" in error(run(planted([1, 2, 3, 4]), "1 / 0", stage=Stage.HIDDEN_TEST))
-
-
-def test_rescoring_is_as_silent():
-    solution = planted([1, 2, 3, 4], Rules("regression", ("rmsle",))).solution
-    negative = b"id,y\n0,1\n1,1\n2,-5\n3,1\n"
-    assert "by id: 2" in grade_predictions(solution, negative, Stage.TEST).message
-    outcome = grade_predictions(solution, negative, Stage.HIDDEN_TEST)
-    assert outcome == grade_predictions(solution, b"", Stage.HIDDEN_TEST)
-    assert isinstance(outcome, Rejected)
 
 
 def test_what_enters_a_job_ignores_the_hidden_labels_and_the_split():

@@ -1,0 +1,154 @@
+"""A pipeline from upload to score, beside RAMP's `ramp-test`; and what the sandbox adds to a fit.
+
+ramp-workflow is installed into an environment of its own, which later runs find again.
+"""
+
+import io
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+import httpx
+import pandas as pd
+import sklearn
+from threadpoolctl import threadpool_limits
+
+from benchmarks.upload import POLL_SECONDS, stored_solution
+from tests.running_site import RunningSite, outcome, upload
+
+ROUNDS = 7
+RAMP_TARGET, SANDBOX_TARGET = 15, 0.30
+RAMP_ENVIRONMENT = Path(sys.prefix, "ramp")
+
+QUICK = """
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+def build_model():
+    return make_pipeline(StandardScaler(), LogisticRegression())
+"""
+SLOW = """
+from sklearn.ensemble import {0}
+
+def build_model():
+    return {0}(n_estimators={1}, random_state=0)
+"""
+RAMP_PROBLEM = """
+import numpy as np
+import pandas as pd
+import rampwf
+
+problem_title = "Two spirals"
+Predictions = rampwf.prediction_types.make_multiclass(label_names=[0, 1])
+workflow = rampwf.workflows.Estimator()
+score_types = [rampwf.score_types.Accuracy(name="accuracy", precision=4)]
+
+def get_cv(X, y):
+    rows = np.arange(len(y))
+    return [(rows, rows[:100])]
+
+def _read(path, name):
+    table = pd.read_csv(f"{path}/{name}.csv", index_col="id")
+    return table[["x", "y"]], table["arm"].to_numpy()
+
+def get_train_data(path="."):
+    return _read(path, "train")
+
+def get_test_data(path="."):
+    return _read(path, "test")
+"""
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def table(api: httpx.Client, name: str) -> pd.DataFrame:
+    content = api.get(f"/challenges/spiral/files/{name}.csv").content
+    return pd.read_csv(io.BytesIO(content), index_col="id")
+
+
+def score(api: httpx.Client, source: str) -> float:
+    result = outcome(api, upload(api, "spiral", source.encode(), "model.py"), POLL_SECONDS)
+    assert result["status"] == "scored", result
+    return float(result["public_score"])
+
+
+def ramp_test() -> Path:
+    command = RAMP_ENVIRONMENT / "bin" / "ramp-test"
+    if not command.exists():
+        subprocess.run([sys.executable, "-m", "venv", RAMP_ENVIRONMENT], check=True)
+        same = [f"scikit-learn=={sklearn.__version__}", f"pandas=={pd.__version__}"]
+        pip = RAMP_ENVIRONMENT / "bin" / "pip"
+        subprocess.run([pip, "install", "--quiet", "ramp-workflow", *same], check=True)
+    return command
+
+
+def against_ramp(site: RunningSite, api: httpx.Client) -> None:
+    kit = site.folder / "kit"
+    (kit / "submissions" / "starting_kit").mkdir(parents=True)
+    (kit / "problem.py").write_text(RAMP_PROBLEM)
+    estimator = QUICK.replace("build_model", "get_estimator")
+    (kit / "submissions" / "starting_kit" / "estimator.py").write_text(estimator)
+    table(api, "train").to_csv(kit / "train.csv")
+    truth = pd.read_csv(stored_solution(site, "spiral"), index_col="id")
+    table(api, "test").join(truth["arm"]).to_csv(kit / "test.csv")
+    command = [ramp_test()]
+
+    def ramp() -> None:
+        subprocess.run(command, cwd=kit, capture_output=True, check=True)
+
+    ours, theirs = [], []
+    for _ in range(ROUNDS):
+        ours += [seconds(lambda: score(api, QUICK)) for _ in range(5)]
+        theirs.append(seconds(ramp))
+    print("A scaler and logistic regression on spiral")
+    print(f"  Heldout, upload to score  {median(ours) * 1000:7.1f} ms")
+    print(f"  ramp-test, one fold       {median(theirs) * 1000:7.1f} ms")
+    ratio = median(theirs) / median(ours)
+    print(f"  ratio                     {ratio:7.1f}×   (target {RAMP_TARGET}×)")
+
+
+def against_a_plain_fit(api: httpx.Client, ensemble: str) -> None:
+    train, test = table(api, "train"), table(api, "test")
+
+    def plain(source: str) -> tuple[float, float]:
+        """The time to fit, and then to predict."""
+        names: dict[str, Callable[[], sklearn.base.BaseEstimator]] = {}
+        exec(source, names)
+        model = names["build_model"]()
+        with threadpool_limits(1):
+            fit = seconds(lambda: model.fit(train[test.columns], train["arm"]))
+            return fit, seconds(lambda: model.predict(test))
+
+    trees = round(100 / min(plain(SLOW.format(ensemble, 100))[0] for _ in range(2)))
+    source = SLOW.format(ensemble, trees)
+    rounds = [(*plain(source), seconds(lambda: score(api, source))) for _ in range(ROUNDS)]
+    fit, predict, ours = map(median, zip(*rounds, strict=True))
+    print(f"{ensemble} with {trees} trees")
+    print(f"  outside: fit {fit:.2f} s, predict {predict:.2f} s. Upload to score: {ours:.2f} s")
+    print(f"  added to both {ours / (fit + predict) - 1:.0%}  (target {SANDBOX_TARGET:.0%})")
+
+
+def main() -> None:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        RunningSite(folder) as site,
+        site.api("admin", "--admin") as api,
+    ):
+        api.patch("/challenges/spiral", json={"daily_limit": None})
+        score(api, QUICK)  # waits for the start-up check
+        against_ramp(site, api)
+        for ensemble in ("GradientBoostingClassifier", "RandomForestClassifier"):
+            against_a_plain_fit(api, ensemble)
+
+
+if __name__ == "__main__":
+    main()
