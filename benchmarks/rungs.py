@@ -7,8 +7,8 @@ import sys
 
 import numpy as np
 
-from challenges.blueprint import Blueprint
 from challenges.builtin import BUILTINS
+from grader.blueprint import Blueprint
 from grader.grading import grade
 from grader.metrics import METRICS
 from grader.outcomes import Rejected

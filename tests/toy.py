@@ -1,9 +1,9 @@
 """A challenge whose scores a test can choose: 30 public rows, then 30 private ones."""
 
 from challenges.authoring.creating import create_challenge
-from challenges.blueprint import Baseline, Blueprint
 from challenges.models import Job
 from challenges.tasks import run_next_job
+from grader.blueprint import Baseline, Blueprint
 from grader.rules import Rules
 
 ROWS = 30

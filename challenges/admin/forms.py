@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 from django.contrib.admin.widgets import AdminSplitDateTime
 
-from challenges.blueprint import Blueprint
 from challenges.models import Challenge
+from grader.blueprint import Blueprint
 from grader.metrics import METRICS
 from grader.rules import DEFAULT_MAX_CLUSTERS, DEFAULT_MIN_CLUSTER_SHARE, Rules
 from grader.tasks import TASKS

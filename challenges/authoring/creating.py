@@ -6,10 +6,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from challenges import files
-from challenges.blueprint import Baseline, Blueprint
 from challenges.models import Board, Challenge, Job, Revision
 from challenges.work.jobs import enqueue
 from challenges.work.scoring import record
+from grader.blueprint import Baseline, Blueprint
 from grader.grading import grade
 from grader.outcomes import InputError, Rejected, Scored
 from grader.publishing import Publication, prepare

@@ -9,7 +9,7 @@ from importlib import import_module
 
 import numpy as np
 
-from challenges.blueprint import Blueprint
+from grader.blueprint import Blueprint
 
 _SLUGS = ("diabetes", "weather", "page-views", "spiral", "clustering")
 _WARM_UP_SLUGS = ("penguins", "cpu-load", "noisy-sine", "blobs", "salaries")

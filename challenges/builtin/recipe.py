@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 from threadpoolctl import threadpool_limits
 
-from challenges.blueprint import Baseline, Blueprint
+from grader.blueprint import Baseline, Blueprint
 from grader.rules import Rules
 from grader.splits import ID_COLUMN, Files, Split
 
