@@ -4,15 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from grader.custom.scoring import score_private, score_public, screen
 from grader.matching.submission import read_predictions
 from grader.metrics.metric import Array, Metric, evaluate
 from grader.outcomes import InputError, Outcome, Rejected, Scored, Scores
+from grader.rules import CUSTOM
 from grader.solution import Part, Solution
 from grader.tasks.cells import refuse_gaps
 from grader.tasks.task import describe, naming_ids
 
 
 def grade(solution: Solution, raw: bytes) -> Outcome:
+    """Raises MetricFault, and only for a custom metric."""
     try:
         predictions, notes = read_predictions(raw, solution.published)
     except InputError as error:
@@ -22,8 +25,11 @@ def grade(solution: Solution, raw: bytes) -> Outcome:
 
 def score_predictions(solution: Solution, predictions: Array, notes: Sequence[str] = ()) -> Outcome:
     """Score an array that follows test.csv's order, in the form that its metrics' Kind states."""
+    sheets = solution.sheets
     try:
         metrics, objections = _willing_metrics(solution, predictions)
+        if sheets:
+            screen(sheets, predictions)
     except InputError as error:
         return Rejected(str(error))
     notes = [*notes, *solution.published.answers.notes, *objections]
@@ -34,20 +40,29 @@ def score_predictions(solution: Solution, predictions: Array, notes: Sequence[st
         return {name: values.get(name) for name in solution.rules.metrics}
 
     public = scores(solution.public)
+    note = public_fault = fault = ""
+    if sheets:
+        value, note, public_fault = score_public(sheets, predictions)
+        public = {**public, CUSTOM: value}
     if public[ranking.name] is None:
-        notes.append(f"{ranking.title} is undefined on the public rows, so this is not ranked.")
+        notes.append(
+            note or f"{ranking.title} is undefined on the public rows, so this is not ranked."
+        )
     if solution.private is None:
-        return Scored(public, None, tuple(notes))
+        return Scored(public, None, tuple(notes), public_fault)
 
     try:
         private = scores(solution.private)
-        undefined = private[ranking.name] is None
-        fault = f"{ranking.title} is undefined on the private rows." if undefined else ""
+        if sheets:
+            value, fault = score_private(sheets, predictions)
+            private = {**private, CUSTOM: value}
+        if private[ranking.name] is None:
+            fault = fault or f"{ranking.title} is undefined on the private rows."
     # An error that reached the submitter would tell them something about the private rows.
     except Exception as error:
         private = dict.fromkeys(solution.rules.metrics)
         fault = f"Scoring the private rows raised {type(error).__name__}: {error}"
-    return Scored(public, private, tuple(notes), fault)
+    return Scored(public, private, tuple(notes), "\n\n".join(filter(None, (public_fault, fault))))
 
 
 def _willing_metrics(solution: Solution, predictions: Array) -> tuple[list[Metric], list[str]]:
@@ -60,13 +75,14 @@ def _willing_metrics(solution: Solution, predictions: Array) -> tuple[list[Metri
     with naming_ids(ids.column, ids.in_order):
         refuse_gaps(np.asarray(~np.isfinite(predictions).reshape(len(ids), -1).all(axis=1)))
 
-    checks = {metric.check for metric in solution.metrics}
+    metrics = solution.metrics
+    checks = {metric.check for metric in metrics}
     objections = {check: check(predictions, solution.rules) for check in checks}
     willing, notes = [], []
-    for metric in solution.metrics:
+    for metric in metrics:
         if (objection := objections[metric.check]) is None:
             willing.append(metric)
-        elif metric is solution.metrics[0]:
+        elif metric is metrics[0]:
             raise InputError(describe(objection, ids.column))
         else:
             notes.append(f"{metric.title} was left out. {describe(objection, ids.column)}")

@@ -15,7 +15,7 @@ class Scored:
     notes: tuple[str, ...] = ()
     """What had to be assumed. For the submitter, so nothing in it depends on private rows."""
     private_fault: str = ""
-    """Why the private rows gave no score. For the instructor alone."""
+    """Why the private rows gave no score, or a custom metric failed. For the instructor alone."""
 
 
 @dataclass(frozen=True)
@@ -28,3 +28,7 @@ Outcome = Scored | Rejected
 
 class InputError(Exception):
     """A file or a setting that whoever brought it can mend. The message says how."""
+
+
+class MetricFault(Exception):
+    """A custom metric could not be run, by no fault of the submitter. For the instructor alone."""

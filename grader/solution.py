@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from grader.custom.scoring import try_on_sample
+from grader.custom.sheets import Sheets, make_sheets
 from grader.matching.ids import Ids
 from grader.matching.order import Excerpt
 from grader.matching.published import Published
 from grader.matching.scale import PROBABILITIES, Scale
-from grader.metrics import METRICS
+from grader.metrics import metrics_of
 from grader.metrics.metric import Array, Kind, Metric, Need, Truth
 from grader.needs import naive_error, numeric_features
 from grader.outcomes import InputError
@@ -53,10 +55,12 @@ class Solution:
     private: Part | None
     file_notes: tuple[str, ...]
     """What had to be assumed to read the instructor's files. Not for students."""
+    sheets: Sheets | None = None
+    """What a custom metric scores against, where there is one."""
 
     @property
     def metrics(self) -> tuple[Metric, ...]:
-        return tuple(METRICS[name] for name in self.rules.metrics)
+        return metrics_of(self.rules)
 
     @property
     def id_column(self) -> str:
@@ -91,12 +95,21 @@ class Solution:
 def load_solution(
     raw: bytes, rules: Rules, train: bytes | None = None, test: bytes | None = None
 ) -> Solution:
-    """Raises InputError, which names the file at fault."""
+    """Raises InputError, which names the file at fault. Runs no custom metric."""
     check_rules(rules)
-    return build_solution(read_sources(raw, train, test, TASKS[rules.task].supervised), rules)
+    return _assemble(read_sources(raw, train, test, TASKS[rules.task].supervised), rules)
 
 
 def build_solution(sources: Sources, rules: Rules) -> Solution:
+    """For files that are about to be published, so a custom metric has to prove itself."""
+    solution = _assemble(sources, rules)
+    if solution.sheets:
+        answers, rows = solution.published.answers, len(solution.published.ids)
+        try_on_sample(solution.sheets, answers.read(answers.sample(solution.target, rows))[0])
+    return solution
+
+
+def _assemble(sources: Sources, rules: Rules) -> Solution:
     ids, solution_rows = _order_rows(sources)
     usage = sources.usage[solution_rows]
     public, private = np.flatnonzero(usage == PUBLIC), np.flatnonzero(usage == PRIVATE)
@@ -105,17 +118,18 @@ def build_solution(sources: Sources, rules: Rules) -> Solution:
     target = sources.target.take(solution_rows[scored])
 
     task = TASKS[rules.task]
-    kind = METRICS[rules.metrics[0]].takes
+    metrics = metrics_of(rules)
+    kind = metrics[0].takes
     make_answers = task.answers[kind]
     answers = None
     if sources.train is not None and task.supervised:
         with blaming(TRAIN):
             labels = replace(required_column(sources.train, target.name), name=target.name)
             answers = make_answers(Examples(labels, from_training=True), rules)
-    needs = {need for name in rules.metrics for need in METRICS[name].needs}
+    needs = {need for metric in metrics for need in metric.needs}
     with blaming(SOLUTION), naming_ids(ids.column, scored):
         answers = answers or make_answers(Examples(target, from_training=False), rules)
-        features_alone = all(Need.FEATURES in METRICS[name].needs for name in rules.metrics)
+        features_alone = all(Need.FEATURES in metric.needs for metric in metrics)
         values = np.zeros(len(scored), dtype=int) if features_alone else answers.truth(target)
     features = numeric_features(sources) if Need.FEATURES in needs else None
     shared = Truth(
@@ -133,12 +147,14 @@ def build_solution(sources: Sources, rules: Rules) -> Solution:
             rows, replace(shared, values=values, class_count=class_count, features=own_features)
         )
 
+    published = _publish(sources, ids, answers, kind)
     return Solution(
         rules,
-        _publish(sources, ids, answers, kind),
+        published,
         part(public, values[: len(public)]),
         part(private, values[len(public) :]) if len(private) else None,
         sources.notes,
+        make_sheets(rules, published, sources.train, target, public, private),
     )
 
 

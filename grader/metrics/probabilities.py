@@ -36,17 +36,23 @@ def log_loss(truth: Truth, probabilities: Array) -> float:
     return float(-np.log(of_truth.clip(_SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY)).mean())
 
 
-def _check_probabilities(probabilities: Array, rules: Rules) -> Objection | None:
+def check_range(probabilities: Array, title: str) -> Objection | None:
     by_row = probabilities.reshape(len(probabilities), -1)
     outside = np.asarray(((by_row < 0) | (by_row > 1)).any(axis=1))
-    if outside.any():
-        return Objection(
-            "Log loss needs probabilities from 0 to 1, and some lie outside",
-            "Send what predict_proba gives, not raw scores or percentages.",
-            outside,
-        )
+    if not outside.any():
+        return None
+    return Objection(
+        f"{title} needs probabilities from 0 to 1, and some lie outside",
+        "Send what predict_proba gives, not raw scores or percentages.",
+        outside,
+    )
+
+
+def _check_probabilities(probabilities: Array, rules: Rules) -> Objection | None:
+    if objection := check_range(probabilities, "Log loss"):
+        return objection
     if probabilities.ndim == 2:
-        unbalanced = np.abs(by_row.sum(axis=1) - 1) > _SUM_TOLERANCE
+        unbalanced = np.abs(probabilities.sum(axis=1) - 1) > _SUM_TOLERANCE
         if unbalanced.any():
             return Objection(
                 "A row's probabilities must add up to 1, and some do not",

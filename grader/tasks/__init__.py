@@ -1,8 +1,8 @@
 """Every task, by name."""
 
-from grader.metrics import METRICS
+from grader.metrics import METRICS, metrics_of
 from grader.outcomes import InputError
-from grader.rules import Rules
+from grader.rules import CUSTOM, CustomMetric, Rules
 from grader.tasks import classification, clustering, forecasting, regression
 from grader.tasks.task import Task
 from grader.wording import quote
@@ -17,7 +17,11 @@ def check_rules(rules: Rules) -> None:
     """Refuse rules that no files could make sound."""
     if rules.task not in TASKS:
         raise InputError(f"There is no task {quote(rules.task)}. Choose from {', '.join(TASKS)}.")
-    _check_metrics(TASKS[rules.task], rules.metrics)
+    if rules.custom:
+        _check_custom(TASKS[rules.task], rules.custom, rules.metrics)
+    elif CUSTOM in rules.metrics:
+        raise InputError("The custom metric has no code. Add it, or choose another metric.")
+    _check_metrics(TASKS[rules.task], rules)
     if rules.season < 1:
         raise InputError("The season must be 1 step or more.")
     if rules.max_clusters < 2:
@@ -26,21 +30,43 @@ def check_rules(rules: Rules) -> None:
         raise InputError("The smallest size of a cluster must be 1 or more.")
 
 
-def _check_metrics(task: Task, names: tuple[str, ...]) -> None:
+def _check_custom(task: Task, custom: CustomMetric, names: tuple[str, ...]) -> None:
+    if names[:1] != (CUSTOM,):
+        raise InputError(
+            f"A custom metric is the one that ranks. Name {quote(CUSTOM)} first among the "
+            "metrics, or remove its code."
+        )
+    if not custom.title.strip():
+        raise InputError("The custom metric has no title. Give it one for the leaderboard.")
+    if not custom.source.strip():
+        raise InputError(
+            "The custom metric has no code. Define score(solution, submission, row_id_column_name)."
+        )
+    if custom.takes not in (kinds := [kind.name.lower() for kind in task.answers]):
+        raise InputError(
+            f"The custom metric takes {quote(custom.takes)}, which does not suit this task. "
+            f"For {task.name}, it must take {' or '.join(map(quote, kinds))}."
+        )
+
+
+def _check_metrics(task: Task, rules: Rules) -> None:
+    names = rules.metrics
     suitable = [name for name, metric in METRICS.items() if metric.takes in task.kinds]
     advice = f"For {task.name}, choose from {', '.join(suitable)}."
     if not names:
         raise InputError(f"A challenge needs a metric. {advice}")
     for name in names:
-        if name not in METRICS:
+        if name not in (*METRICS, CUSTOM):
             raise InputError(f"There is no metric {quote(name)}. {advice}")
-        if name not in suitable:
+        if name not in (*suitable, CUSTOM):
             raise InputError(f"The metric {name} does not suit this task. {advice}")
         if names.count(name) > 1:
             raise InputError(f"The metric {name} is listed twice. Name it once.")
-        first, this = METRICS[names[0]].takes, METRICS[name].takes
-        if this is not first:
+    first, *others = metrics_of(rules)
+    for other in others:
+        if other.takes is not first.takes:
             raise InputError(
-                f"{names[0]} takes a {first.name.lower()} and {name} takes a {this.name.lower()}, "
-                "so one file cannot serve both. Choose metrics that take the same."
+                f"{first.name} takes a {first.takes.name.lower()} and {other.name} takes a "
+                f"{other.takes.name.lower()}, so one file cannot serve both. Choose metrics that "
+                "take the same."
             )

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from grader.metrics import METRICS
+from grader.metrics import metrics_of
 from grader.metrics.metric import Need
 from grader.outcomes import InputError
 from grader.rules import Rules
@@ -83,7 +83,7 @@ class Classes:
 
     def positive(self, rules: Rules, matters: bool) -> tuple[int | None, tuple[str, ...]]:
         """The positive one of two classes, and a note where a guess decides a score."""
-        binary = [name for name in rules.metrics if Need.POSITIVE_CLASS in METRICS[name].needs]
+        binary = [m.name for m in metrics_of(rules) if Need.POSITIVE_CLASS in m.needs]
         if len(self.names) > 2:
             if binary:
                 raise InputError(

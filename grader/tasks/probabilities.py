@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from grader.metrics import METRICS
+from grader.metrics import metrics_of
 from grader.metrics.metric import Array, Objection
 from grader.outcomes import InputError
 from grader.rules import Rules
@@ -97,7 +97,7 @@ class Probabilities(Answers):
 
     def _check_pair(self, both: Array, positives: Array) -> None:
         """Metrics get the positive class's column alone, and would miss a fault of the pair."""
-        for check in (METRICS[name].check for name in self._rules.metrics):
+        for check in (metric.check for metric in metrics_of(self._rules)):
             if (objection := check(both, self._rules)) and not check(positives, self._rules):
                 raise BadValues(objection)
 

@@ -6,7 +6,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 
-from grader.metrics import METRICS
+from grader.metrics import metrics_of
 from grader.metrics.metric import Array
 from grader.outcomes import InputError
 from grader.tables.table import Column, column_of
@@ -33,7 +33,7 @@ class Classifier(Learner):
 
     def __init__(self, training: Training) -> None:
         super().__init__(training)
-        self._labels = _as_pandas_reads(training.classes)
+        self._labels = as_pandas_reads(training.classes)
         self._code_of: dict[object, int] = {
             label: code
             for labels in (training.classes, self._labels)
@@ -76,7 +76,7 @@ class ProbabilityClassifier(Classifier):
             predict = partial(self._scores, model, "predict_proba")
             return Fitted(predict(trial), predict)
         rules = self.training.rules
-        ranking = METRICS[rules.metrics[0]]
+        ranking = metrics_of(rules)[0]
         if not hasattr(model, "decision_function") or ranking.check(_RAW_SCORES, rules):
             raise InputError(
                 f"{ranking.title} needs probabilities, and the model has no predict_proba. Wrap "
@@ -111,7 +111,7 @@ class ProbabilityClassifier(Classifier):
         return by_code if self.training.positive is None else by_code[:, self.training.positive]
 
 
-def _as_pandas_reads(classes: tuple[str, ...]) -> pd.Series:
+def as_pandas_reads(classes: tuple[str, ...]) -> pd.Series:
     """So that class_weight={0: 1} works. They stay text where pandas would lose or merge some,
     or make fractions of them, which scikit-learn takes for a regression."""
     labels = pd.read_csv(BytesIO(write_csv([column_of("label", classes)])))["label"]
