@@ -37,14 +37,14 @@ def read_sources(
     solution: bytes, train: bytes | None, test: bytes | None, supervised: bool
 ) -> Sources:
     with blaming(SOLUTION):
-        table = _without_remarks(_read(solution))
-        usage_column = _usage_column(table.columns)
+        table = without_remarks(read_source(solution))
+        usage_column = find_usage(table.columns)
         ids, target = _ids_and_target(table, usage_column)
         usage = _usage(usage_column, len(table))
     with blaming(TRAIN):
-        train_table = None if train is None else _read(train, ids.name)
+        train_table = None if train is None else read_source(train, ids.name)
     with blaming(TEST):
-        test_table = None if test is None else _read(test, ids.name)
+        test_table = None if test is None else read_source(test, ids.name)
     tables = {TRAIN: train_table, TEST: test_table, SOLUTION: table}
     notes = (f"{file}: {note}" for file, read in tables.items() if read for note in read.notes)
 
@@ -85,7 +85,7 @@ def required_column(table: Table, name: str) -> Column:
     return found[0]
 
 
-def _read(raw: bytes, id_column: str | None = None) -> Table:
+def read_source(raw: bytes, id_column: str | None = None) -> Table:
     """Without `id_column` this is the solution, whose ids may have any name."""
     name = id_column or "id"
     table = read_table(raw, id_column=name)
@@ -94,7 +94,7 @@ def _read(raw: bytes, id_column: str | None = None) -> Table:
     first, *others = table.columns
     if not first.is_index or first.key == "index":
         return table
-    usage = None if id_column else _usage_column(others)
+    usage = None if id_column else find_usage(others)
     has_ids = table.find(name) if id_column else sum(c is not usage for c in others) > 1
     if has_ids:
         return Table(tuple(others), (*table.notes, "Left out the unnamed first column."))
@@ -102,7 +102,7 @@ def _read(raw: bytes, id_column: str | None = None) -> Table:
     return Table((replace(first, name=name), *others), (*table.notes, note))
 
 
-def _without_remarks(table: Table) -> Table:
+def without_remarks(table: Table) -> Table:
     """Whatever follows the ids, the target and Usage."""
     if len(table.columns) <= 3 or table.columns[2].key != "usage":
         return table
@@ -130,7 +130,7 @@ def _respelt(table: Table, target: Column, features: set[str]) -> Table:
     return replace(table, columns=tuple(columns))
 
 
-def _usage_column(columns: Sequence[Column]) -> Column | None:
+def find_usage(columns: Sequence[Column]) -> Column | None:
     """The target may be called usage too, so the values decide, and then the layout."""
     named = [column for column in reversed(columns) if column.key == "usage"]
     for column in named:

@@ -1,0 +1,74 @@
+"""From a bundle to its files."""
+
+from grader.bundles import names
+from grader.bundles.bundle import Bundle
+from grader.bundles.manifest import (
+    FORMAT,
+    BaselineTable,
+    CustomMetricTable,
+    Manifest,
+    RulesTable,
+    write_manifest,
+)
+from grader.bundles.text import plain_lines, slug_of
+
+
+def to_files(bundle: Bundle) -> dict[str, bytes]:
+    """The same bundle always gives the same bytes."""
+    blueprint, manifest = bundle.blueprint, _manifest(bundle)
+    custom = blueprint.rules.custom
+    texts = {
+        names.DESCRIPTION: blueprint.description,
+        names.STARTER: blueprint.starter,
+        names.METRIC: custom.source if custom else "",
+    }
+    files = {
+        names.MANIFEST: write_manifest(manifest),
+        **{name: plain_lines(text).encode() for name, text in texts.items() if text},
+        names.TRAIN: blueprint.train,
+        names.TEST: blueprint.test,
+        names.SOLUTION: blueprint.solution,
+        **{
+            names.BASELINES + entry.file: baseline.predictions
+            for entry, baseline in zip(manifest.baselines, blueprint.baselines, strict=True)
+        },
+        **{names.ATTACHMENTS + name: bundle.attachments[name] for name in manifest.files},
+    }
+    names.check_names(files)
+    return files
+
+
+def _manifest(bundle: Bundle) -> Manifest:
+    blueprint, rules = bundle.blueprint, bundle.blueprint.rules
+    return Manifest(
+        format=FORMAT,
+        slug=blueprint.slug,
+        title=blueprint.title,
+        summary=blueprint.summary,
+        files=sorted(bundle.attachments),
+        rules=RulesTable(
+            task=rules.task,
+            metrics=list(rules.metrics),
+            positive_class=rules.positive_class,
+            season=rules.season,
+            max_clusters=rules.max_clusters,
+            min_cluster_size=rules.min_cluster_size,
+        ),
+        custom_metric=rules.custom
+        and CustomMetricTable(
+            title=rules.custom.title,
+            higher_is_better=rules.custom.higher_is_better,
+            takes=rules.custom.takes,
+        ),
+        settings={
+            key: False if value is None else value for key, value in sorted(bundle.settings.items())
+        },
+        baselines=[
+            BaselineTable(
+                name=baseline.name,
+                file=f"{place}-{slug_of(baseline.name) or 'baseline'}.csv",
+                hint=baseline.hint,
+            )
+            for place, baseline in enumerate(blueprint.baselines, 1)
+        ],
+    )

@@ -1,0 +1,1 @@
+"""A Kaggle competition's files, taken as they are."""
