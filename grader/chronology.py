@@ -15,7 +15,7 @@ from grader.tables.numbers import read_numbers
 from grader.tables.table import Column, stacked
 from grader.wording import quote
 
-_RUNNING_TIME = re.compile(r"t|time(stamp|step)?|date(time)?|year|step|period")
+RUNNING_TIME = re.compile(r"t|time(stamp|step)?|date(time)?|year|step|period")
 # These may start again, so they tell the time only where they go on past the training rows.
 _TIME_UNIT = re.compile(r"quarter|month|week|day|hour|minute|second")
 
@@ -45,7 +45,7 @@ def check_chronology(sources: Sources, solution: Solution) -> None:
 def _as_times(column: Column, known: int) -> Iterator[Array]:
     """Each way to read the column as times. Its first `known` rows are the training rows."""
     yield from map(np.asarray, date_readings(column))
-    runs = _RUNNING_TIME.fullmatch(column.key)
+    runs = RUNNING_TIME.fullmatch(column.key)
     if runs or _TIME_UNIT.fullmatch(column.key):
         with suppress(InputError):
             times = read_numbers(column).values

@@ -12,7 +12,7 @@ from grader.outcomes import InputError, Rejected
 from grader.rules import Rules
 from grader.solution import Solution, build_solution, load_solution
 from grader.sources import SOLUTION, TEST, TRAIN, USAGES, Sources, read_sources
-from grader.tables.numbers import read_numbers
+from grader.tables.numbers import only_numbers, read_numbers
 from grader.tables.table import Column, Table, column_of
 from grader.tables.writer import write_csv
 from grader.tasks import TASKS, check_rules
@@ -64,7 +64,10 @@ def prepare(train: bytes, test: bytes, solution: bytes, rules: Rules) -> Publica
         files[file] = write_csv(cleaned.columns)
         notes += [f"{file}: {note}" for note in cleaned.notes]
 
-    loaded = load_solution(files[SOLUTION], rules, files[TRAIN], files[TEST])
+    were_clean = files == {TRAIN: train, TEST: test, SOLUTION: solution}
+    loaded = (
+        given if were_clean else load_solution(files[SOLUTION], rules, files[TRAIN], files[TEST])
+    )
     published = loaded.published
     sample = write_csv(
         [published.ids.column, *published.answers.sample(loaded.target, len(published.ids))]
@@ -100,8 +103,7 @@ def _clean(table: Table, sources: Sources) -> Table:
             column.trimmed() if name in (sources.ids.name, sources.target.name) else column.cells
         )
         try:
-            numbers = read_numbers(column)
-            if name != sources.ids.name and not numbers.unreadable.any():
+            if name != sources.ids.name and (numbers := only_numbers(column)):
                 cells = numbers.plain
                 notes += numbers.notes
         except InputError as doubt:

@@ -1,12 +1,16 @@
 """Dealing a table's rows into training, public and private ones, and writing them as files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from grader.outcomes import InputError
+from grader.sources import PRIVATE, PUBLIC, USAGES
+from grader.tables.table import Column, column_of
+from grader.tables.writer import write_csv
 
 ID_COLUMN = "id"
 USAGE_COLUMN = "Usage"
@@ -31,11 +35,21 @@ class Shares:
 
 @dataclass(frozen=True)
 class Split:
-    """Positions in the table. No part is empty, and each row is in exactly one."""
+    """Positions in the table. No part is empty, and no row is in two."""
 
     train: Integers
     public: Integers
     private: Integers
+
+
+@dataclass(frozen=True)
+class Order:
+    """Positions in the table, as the files list them."""
+
+    train: Integers
+    test: Integers
+    usage: Integers
+    """Each test row's position in USAGES."""
 
 
 @dataclass(frozen=True)
@@ -112,32 +126,47 @@ def write_files(
     keep_order: bool = False,
     train_on_target: bool = True,
 ) -> Files:
-    """Numbers the test rows from 0 and the training rows after them, both in a secret order.
+    order = order_rows(split, rng, keep_order=keep_order)
+    return write_in_order(table, target, order, train_on_target=train_on_target)
 
-    A forecast keeps the order of its split by time. A clustering does not train on its target.
-    """
+
+def order_rows(split: Split, rng: np.random.Generator, *, keep_order: bool) -> Order:
+    """Shuffles in secret. A forecast keeps the order of its split by time."""
+    train, test = split.train, np.concatenate([split.public, split.private])
+    if not keep_order:
+        train, test = rng.permutation(train), rng.permutation(test)
+    return Order(train, test, np.where(np.isin(test, split.public), PUBLIC, PRIVATE))
+
+
+def write_in_order(
+    table: pd.DataFrame, target: str, order: Order, *, train_on_target: bool
+) -> Files:
+    """Numbers the test rows from 0, then the training rows. A clustering hides its target."""
     if ID_COLUMN in table.columns:
         raise InputError(f"The files get a new column “{ID_COLUMN}”. Rename or drop the table's.")
     if target == USAGE_COLUMN:
         raise InputError(f"The solution needs the name “{USAGE_COLUMN}”. Rename the target.")
-    train_rows, test_rows = split.train, np.concatenate([split.public, split.private])
-    if not keep_order:
-        train_rows, test_rows = rng.permutation(train_rows), rng.permutation(test_rows)
-
-    # pandas holds whole numbers with gaps as floats, and would write 118 as 118.0.
-    rows = table.convert_dtypes().iloc[np.concatenate([test_rows, train_rows])]
-    rows = rows.reset_index(drop=True)
-    test, train = rows.iloc[: len(test_rows)], rows.iloc[len(test_rows) :]
-    usage = np.where(np.isin(test_rows, split.public), "Public", "Private")
+    rows = np.concatenate([order.test, order.train])
+    ids = _as_text(pd.Series(np.arange(len(rows)), name=ID_COLUMN))
+    columns = {name: _as_text(table[name]).take(rows) for name in table.columns}
+    features = [column for name, column in columns.items() if name != target]
+    in_train = columns.values() if train_on_target else features
+    usage = column_of(USAGE_COLUMN, USAGES).take(order.usage)
+    tested = len(order.test)
     return Files(
-        train=_csv(train if train_on_target else train.drop(columns=target)),
-        test=_csv(test.drop(columns=target)),
-        solution=_csv(test[[target]].assign(**{USAGE_COLUMN: usage})),
+        train=write_csv([replace(c, cells=c.cells[tested:]) for c in (ids, *in_train)]),
+        test=write_csv([c.head(tested) for c in (ids, *features)]),
+        solution=write_csv([ids.head(tested), columns[target].head(tested), usage]),
     )
 
 
-def _csv(rows: pd.DataFrame) -> bytes:
-    return rows.to_csv(index_label=ID_COLUMN, lineterminator="\n").encode()
+def _as_text(values: pd.Series) -> Column:
+    if pd.api.types.is_integer_dtype(values) or isinstance(values.dtype, pd.ArrowDtype):
+        cells = pa.array(values)
+    else:
+        # pandas holds whole numbers with gaps as floats, and would write 118 as 118.0.
+        cells = pa.array(values.convert_dtypes().astype("string"))
+    return Column(str(values.name), pa.chunked_array(cells.cast(pa.string()).fill_null("")))
 
 
 def _codes(column: pd.Series, *, sort: bool = False) -> Integers:

@@ -20,6 +20,7 @@ GAP = r"(?i)^(|na|n/a|[+-]?nan|null|none|<na>|missing|\?|#n/a|#[a-z/0]+[!?])$"
 _PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
 _INFINITE = r"(?i)^[+-]?inf(inity)?$"
 _EITHER_MARK = r"^\s*[+−-]?[1-9]\d{0,2}[.,]\d{3}\s*$"
+_CLEAR_DECIMAL = r"^\s*[+−-]?(0[{mark}]\d+|\d+[{mark}](\d\d?|\d{{4,}}))\s*$"
 _FIRST_ROWS = 100
 _GROUP_SPACES = " \u00a0\u202f\u2009'’"
 
@@ -93,15 +94,21 @@ def with_marks_of(column: Column, twins: Sequence[Column]) -> Column:
     return column
 
 
+def with_marks_of_table(columns: Sequence[Column]) -> list[Column]:
+    """Let the decimal mark that a table's other columns agree on settle the doubtful ones."""
+    tops = stacked([column.head(_FIRST_ROWS) for column in columns]).cells
+    shown = [mark for mark in ".," if matches(tops, _CLEAR_DECIMAL.format(mark=mark)).any()]
+    if len(shown) != 1:
+        return list(columns)
+    return [replace(c, decimal_mark=shown[0]) if doubtful_marks(c).any() else c for c in columns]
+
+
 def read_numbers(column: Column) -> Numbers:
     """Raises InputError only where the column can be read in two ways."""
     # Where semicolons separate values, a point may well mark thousands.
     if column.separator != ";" and column.decimal_mark != ",":
-        try:
-            values = column.cells.cast(pa.float64()).to_numpy()
-            return Numbers(values, np.zeros(len(column), dtype=bool), column.cells)
-        except pa.ArrowInvalid:
-            pass
+        with suppress(pa.ArrowInvalid):
+            return Numbers(_cast(column.cells), np.zeros(len(column), dtype=bool), column.cells)
 
     cells = _tidied(column)
     style, readable, notes = _choose_style(column, cells)
@@ -109,6 +116,25 @@ def read_numbers(column: Column) -> Numbers:
     readable |= matches(cells, _INFINITE)
     values = pc.if_else(readable, plain, "nan").cast(pa.float64()).to_numpy()
     return Numbers(values, ~readable & ~matches(cells, GAP), plain, notes)
+
+
+def only_numbers(column: Column) -> Numbers | None:
+    """None where a cell is neither a number nor a gap. Raises InputError as read_numbers does."""
+    # Most text shows in the first rows, which spares reading the others.
+    top = _tidied(column.head(_FIRST_ROWS))
+    if not (matches(top, f"{GAP}|{_INFINITE}") | _POINT.fits(top) | _COMMA.fits(top)).all():
+        return None
+    numbers = read_numbers(column)
+    return None if numbers.unreadable.any() else numbers
+
+
+def _cast(cells: pa.ChunkedArray) -> Array:
+    """Plain numbers and the usual gaps, many times faster than patterns read them."""
+    gaps = pc.or_(pc.equal(cells, ""), pc.equal(cells, "NA"))
+    filled = pc.if_else(gaps, None, cells) if pc.any(gaps).as_py() else cells
+    # A cast that fails is slow, since it goes on to the end.
+    filled[:_FIRST_ROWS].cast(pa.float64())
+    return np.asarray(filled.cast(pa.float64()).to_numpy())
 
 
 def _tidied(column: Column) -> pa.ChunkedArray:

@@ -11,7 +11,12 @@ from grader.tables.table import Column
 def write_csv(columns: Sequence[Column]) -> bytes:
     header = ",".join(_quoted(pa.array([column.name for column in columns])).to_pylist())
     lines = pc.binary_join_element_wise(*(_quoted(column.cells) for column in columns), ",")
-    return "\n".join([header, *lines.to_pylist(), ""]).encode()
+    return b"\n".join([header.encode(), *(_joined(chunk) for chunk in lines.chunks if chunk), b""])
+
+
+def _joined(lines: pa.Array) -> pa.Buffer:
+    """Without making a Python string of each line."""
+    return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer()
 
 
 def _quoted(cells: pa.ChunkedArray) -> pa.ChunkedArray:
