@@ -1,0 +1,1 @@
+"""Simple models for a new challenge, fitted on its training rows alone."""

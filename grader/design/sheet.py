@@ -1,0 +1,83 @@
+"""An instructor's table, with a name and a type for each column."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import count as count_from
+
+from grader.design.fields import Field, read_field
+from grader.metrics.metric import Array
+from grader.outcomes import InputError
+from grader.tables.numbers import exact_number, with_marks_of_table
+from grader.tables.reader import read_table
+from grader.tables.table import Column, Table
+from grader.wording import listing, quote
+
+
+@dataclass(frozen=True)
+class Sheet:
+    fields: tuple[Field, ...]
+    notes: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.fields[0].values)
+
+    def find(self, name: str, purpose: str) -> Field:
+        """By its name, or by another spelling that only one column has."""
+        table = Table(tuple(field.column for field in self.fields))
+        found = table.find(name.strip())
+        if len(found) == 1:
+            return self.fields[table.place(found[0])]
+        if found:
+            raise InputError(
+                f"{quote(name)} could be any of {listing(column.name for column in found)}. "
+                f"Spell the column {purpose} exactly."
+            )
+        raise InputError(
+            f"There is no column {quote(name)} {purpose}. Choose from {listing(table.names)}."
+        )
+
+    def take(self, rows: Array) -> "Sheet":
+        return replace(self, fields=tuple(field.take(rows) for field in self.fields))
+
+
+def read_sheet(raw: bytes) -> Sheet:
+    table = read_table(raw)
+    if not len(table):
+        raise InputError("There are no rows below the header. Check that this is the right file.")
+    columns, renamings = _named(with_marks_of_table(table.columns))
+    fields = tuple(map(read_field, columns))
+    readings = (note for field in fields for note in field.notes)
+    return Sheet(fields, (*table.notes, *_missing_header(table), *renamings, *readings))
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    if name not in taken:
+        return name
+    return next(new for number in count_from(2) if (new := f"{name}_{number}") not in taken)
+
+
+def _named(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:
+    """Each with a name of its own, on one line."""
+    given = [" ".join(column.name.split()) for column in columns]
+    taken, seen = set(given), {""}
+    named, notes = [], []
+    for place, (name, column) in enumerate(zip(given, columns, strict=True), start=1):
+        if name in seen:
+            fault = "repeats a name" if name else "has no name"
+            name = unused_name(name or f"unnamed_{place}", taken)
+            notes.append(f"Column {place} {fault}, and is now {quote(name)}.")
+        taken.add(name)
+        seen.add(name)
+        named.append(replace(column, name=name))
+    return named, notes
+
+
+def _missing_header(table: Table) -> list[str]:
+    """pandas numbers the columns of an array, which is a header all the same."""
+    numbers = [number for name in table.names if (number := exact_number(name)) is not None]
+    if 2 * len(numbers) <= len(table.names) or numbers == sorted(set(numbers)):
+        return []
+    return [
+        f"The first line ({listing(table.names[:3])}) was taken as the columns' names. If it "
+        "holds values, add a line of names above it."
+    ]

@@ -1,0 +1,1 @@
+"""Which rows are for training, which are public and which private."""

@@ -1,0 +1,1 @@
+"""Columns that would give the hidden rows away."""
