@@ -11,10 +11,16 @@ from grader.bundles.manifest import (
     write_manifest,
 )
 from grader.bundles.text import plain_lines, slug_of
+from grader.outcomes import InputError
+from grader.rules import CustomMetric
+from grader.wording import quote
 
 
 def to_files(bundle: Bundle) -> dict[str, bytes]:
     """The same bundle always gives the same bytes."""
+    for name in bundle.attachments:
+        if "/" in name or names.is_clutter(name):
+            raise InputError(f"An import would pass over the file {quote(name)}. Rename it.")
     blueprint, manifest = bundle.blueprint, _manifest(bundle)
     custom = blueprint.rules.custom
     texts = {
@@ -54,12 +60,7 @@ def _manifest(bundle: Bundle) -> Manifest:
             max_clusters=rules.max_clusters,
             min_cluster_size=rules.min_cluster_size,
         ),
-        custom_metric=rules.custom
-        and CustomMetricTable(
-            title=rules.custom.title,
-            higher_is_better=rules.custom.higher_is_better,
-            takes=rules.custom.takes,
-        ),
+        custom_metric=_custom_table(rules.custom) if rules.custom else None,
         settings={
             key: False if value is None else value for key, value in sorted(bundle.settings.items())
         },
@@ -71,4 +72,10 @@ def _manifest(bundle: Bundle) -> Manifest:
             )
             for place, baseline in enumerate(blueprint.baselines, 1)
         ],
+    )
+
+
+def _custom_table(custom: CustomMetric) -> CustomMetricTable:
+    return CustomMetricTable(
+        title=custom.title, higher_is_better=custom.higher_is_better, takes=custom.takes
     )

@@ -24,27 +24,21 @@ def infer_rules(
     assert sources.train is not None
     labels = next(iter(sources.train.find(sources.target.name)), None)
     samples = _sample_columns(sample, sources)
-    two_classes = labels is not None and len(labels.distinct()[0]) == 2
-    wants_probabilities = by_class or len(samples) > 1 or (two_classes and _has_fractions(samples))
+    hinted: tuple[str, ...] = ()
+    if by_class or len(samples) > 1:
+        hinted = ("log_loss", "roc_auc")
+    elif labels is not None and len(labels.distinct()[0]) == 2 and _has_fractions(samples):
+        hinted = ("roc_auc", "log_loss")
     notes = []
     if not task:
-        guess = "classification" if wants_probabilities else _task_of(labels)
-        task = _suiting(guess, metric)
+        task = _suiting("classification" if hinted else _task_of(labels), metric)
         notes.append(
             f"Took {quote(sources.target.name)} as the target of a {task}, since no task was given."
         )
-    suggested: tuple[str, ...] = ()
-    if wants_probabilities:
-        suggested = ("roc_auc", "log_loss") if two_classes else ("log_loss", "roc_auc")
-    elif task in TASKS:
-        suggested = TASKS[task].default_metrics
-    rules = overridden(Rules(task, suggested), task, metric)
+    usual = TASKS[task].default_metrics if task in TASKS else ()
+    rules = overridden(Rules(task, hinted or usual), task, metric)
     if not metric:
-        why = (
-            "the files hold probabilities and "
-            if rules.metrics[0] in suggested and wants_probabilities
-            else ""
-        )
+        why = "the files hold probabilities and " if rules.metrics == hinted else ""
         notes.append(f"Ranks by {metrics_of(rules)[0].title}, since {why}no metric was given.")
     return rules, notes
 

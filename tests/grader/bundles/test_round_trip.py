@@ -80,6 +80,12 @@ def test_the_files_have_plain_names():
     ]
 
 
+@pytest.mark.parametrize("name", [".env", "maps/north.png", "../a", "a\\b"])
+def test_an_attachment_that_would_not_come_back_is_refused(name):
+    with pytest.raises(InputError, match=r"Rename it|no safe name"):
+        to_files(replace(BUNDLE, attachments={name: b""}))
+
+
 def test_a_setting_of_none_comes_back_as_false():
     exported = to_files(replace(BUNDLE, settings={"daily_limit": None}))
     assert from_files(exported).settings["daily_limit"] is False
