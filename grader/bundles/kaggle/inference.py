@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
-import numpy as np
-
 from grader.bundles.overrides import overridden
+from grader.design.choices import Choices
+from grader.design.fields import read_field
+from grader.design.scoring import task_for
 from grader.metrics import METRICS, metrics_of
 from grader.outcomes import InputError
 from grader.rules import Rules
@@ -13,8 +14,6 @@ from grader.tables.numbers import read_numbers
 from grader.tables.table import Column
 from grader.tasks import TASKS
 from grader.wording import quote
-
-_MOST_CLASSES = 20
 
 
 def infer_rules(
@@ -46,10 +45,7 @@ def infer_rules(
 def _task_of(labels: Column | None) -> str:
     if labels is None:
         return "clustering"
-    numbers = read_numbers(labels)
-    distinct = np.unique(numbers.values)
-    few_whole = len(distinct) <= _MOST_CLASSES and not (distinct % 1).any()
-    return "classification" if numbers.unreadable.any() or few_whole else "regression"
+    return task_for(read_field(labels), Choices(labels.name)).name
 
 
 def _suiting(task: str, metric: str | None) -> str:
