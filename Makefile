@@ -33,6 +33,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.upload
 	$(BIN)/python -m benchmarks.leaderboard
 	$(BIN)/python -m benchmarks.pipelines
+	$(BIN)/python -m benchmarks.creating
 	$(BIN)/python -m benchmarks.rungs
 
 lock:

@@ -4,9 +4,19 @@ What someone may not know of is "not found", so that a refusal tells them nothin
 """
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser
+from django.db.models import Q, QuerySet
 from django.db.models.fields.files import FieldFile
 
-from challenges.models import Board, Challenge, Member, Membership, Submission, Team
+from challenges.models import (
+    Assistantship,
+    Board,
+    Build,
+    Challenge,
+    Member,
+    Membership,
+    Submission,
+    Team,
+)
 from challenges.refusals import NotAllowed, NotFound, NotSignedIn
 
 Viewer = AbstractUser | AnonymousUser
@@ -22,13 +32,29 @@ def may_create(viewer: Viewer) -> bool:
     return viewer.is_staff
 
 
-def may_instruct(viewer: Viewer, challenge: Challenge) -> bool:
+def may_teach(viewer: Viewer) -> bool:
+    """Whether admin has anything for them. An assistant need not be staff."""
+    return viewer.is_active and (
+        may_create(viewer) or Assistantship.objects.filter(user_id=viewer.pk).exists()
+    )
+
+
+def may_manage(viewer: Viewer, challenge: Challenge) -> bool:
+    """To delete a challenge, and to choose its assistants."""
     return viewer.is_superuser or (
         viewer.is_staff
         and (
             challenge.owner_id == viewer.pk
             or _role(viewer, challenge) == Membership.Role.INSTRUCTOR
         )
+    )
+
+
+def may_instruct(viewer: Viewer, challenge: Challenge) -> bool:
+    if viewer.pk is None:
+        return False
+    return may_manage(viewer, challenge) or any(
+        assistant.user_id == viewer.pk for assistant in challenge.assistantships.all()
     )
 
 
@@ -51,11 +77,36 @@ def _role(viewer: Viewer, challenge: Challenge) -> str | None:
 
 
 def readable_challenges(viewer: Viewer) -> list[Challenge]:
-    return [c for c in Challenge.objects.select_related("revision") if may_read(viewer, c)]
+    challenges = Challenge.objects.select_related("revision").prefetch_related("assistantships")
+    return [challenge for challenge in challenges if may_read(viewer, challenge)]
 
 
 def instructed_challenge_ids(viewer: Viewer) -> list[int]:
-    return [c.pk for c in Challenge.objects.only("owner", "cohort") if may_instruct(viewer, c)]
+    challenges = Challenge.objects.only("owner", "cohort").prefetch_related("assistantships")
+    return [challenge.pk for challenge in challenges if may_instruct(viewer, challenge)]
+
+
+def visible_builds(viewer: Viewer) -> QuerySet[Build]:
+    """Those of their challenges, and those that make one for them."""
+    if viewer.is_superuser:
+        return Build.objects.all()
+    visible = Q(challenge__in=instructed_challenge_ids(viewer))
+    if may_create(viewer):
+        # Its challenge may appear at any moment, and so be missing from the ids above.
+        visible |= Q(owner_id=viewer.pk) & ~Q(kind=Build.Kind.REVISE)
+    return Build.objects.filter(visible)
+
+
+def find_build(viewer: Viewer, build_id: int) -> Build:
+    if build := visible_builds(signed_in(viewer)).filter(pk=build_id).first():
+        return build
+    raise NotFound(f"You have no build {build_id}.")
+
+
+def creator(viewer: Viewer) -> AbstractUser:
+    if not may_create(user := signed_in(viewer)):
+        raise NotAllowed("Only instructors can create challenges.")
+    return user
 
 
 def find_challenge(viewer: Viewer, slug: str) -> Challenge:
@@ -104,9 +155,8 @@ def find_submission(viewer: Viewer, submission_id: int) -> Submission:
     with_challenge = Submission.objects.select_related("team__challenge__revision")
     for submission in with_challenge.filter(pk=submission_id):
         challenge = submission.team.challenge
-        if may_instruct(user, challenge) or (
-            is_member(user, submission.team) and may_read(user, challenge)
-        ):
+        is_own = is_member(user, submission.team) and may_read(user, challenge)
+        if is_own or may_instruct(user, challenge):
             return submission
     raise NotFound(f"You have no submission {submission_id}.")
 

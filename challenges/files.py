@@ -39,7 +39,9 @@ def read(name: str) -> bytes:
 
 
 def download(file: FieldFile, filename: str) -> FileResponse:
-    return FileResponse(file.open(), as_attachment=True, filename=filename)
+    # Should a browser show it after all, a page or an SVG picture still runs no script.
+    inert = {"Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'"}
+    return FileResponse(file.open(), as_attachment=True, filename=filename, headers=inert)
 
 
 def delete_files_of(instance: models.Model, **kwargs: Any) -> None:

@@ -22,7 +22,9 @@ def set_picked(user: AbstractUser, submission: Submission, picked: bool) -> None
         scores = submission.scores.filter(revision=challenge.revision, public__isnull=False)
         if submission.late or not scores.exists():
             raise Conflict("Only a submission that was on time and has a score can be picked.")
-        others = team.submissions.filter(picked=True).exclude(pk=submission.pk)
+        if submission.disqualified:
+            raise Conflict("This submission is disqualified, so it cannot be picked.")
+        others = team.submissions.filter(picked=True, disqualified=False).exclude(pk=submission.pk)
         if others.count() >= challenge.final_picks:
             raise Conflict(f"You can pick at most {challenge.final_picks}. Unpick one first.")
     submission.picked = picked

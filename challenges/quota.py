@@ -20,6 +20,8 @@ _USES_AN_ATTEMPT = Q(forfeited=True) | (
 class Attempts:
     limit: int
     left: int
+    extra: int
+    """What remains of the team's extra attempts, which come into use once none is left."""
     reset_at: datetime
 
 
@@ -30,21 +32,28 @@ def attempts(challenge: Challenge, team: Team | None, now: datetime) -> Attempts
     zone = timezone.get_default_timezone()
     midnight = datetime.combine(now.astimezone(zone).date(), time.min, zone)
     reset_at = midnight + timedelta(days=1)
-    used = 0
+    left, extra = challenge.daily_limit, 0
     if team:
-        today = team.submissions.filter(received_at__gte=midnight, received_at__lt=reset_at)
-        used = today.filter(_USES_AN_ATTEMPT).count()
-    return Attempts(challenge.daily_limit, max(0, challenge.daily_limit - used), reset_at)
+        used = team.submissions.filter(_USES_AN_ATTEMPT)
+        today = used.filter(extra=False, received_at__gte=midnight, received_at__lt=reset_at)
+        left -= today.count()
+        if team.extra_attempts:
+            extra = team.extra_attempts - used.filter(extra=True).count()
+    return Attempts(challenge.daily_limit, max(0, left), max(0, extra), reset_at)
 
 
-def check_daily_limit(team: Team, now: datetime) -> None:
+def needs_extra_attempt(team: Team, now: datetime) -> bool:
+    """Raises OverLimit if the team has no attempt of either kind."""
     today = attempts(team.challenge, team, now)
-    if today and not today.left:
-        minutes = -((now.timestamp() - today.reset_at.timestamp()) // 60)
-        raise OverLimit(
-            f"You have reached today's limit of {today.limit:,}. "
-            f"You can submit again in {minutes // 60:.0f} h {minutes % 60:.0f} min."
-        )
+    if today is None or today.left:
+        return False
+    if today.extra:
+        return True
+    minutes = -((now.timestamp() - today.reset_at.timestamp()) // 60)
+    raise OverLimit(
+        f"You have reached today's limit of {today.limit:,}. "
+        f"You can submit again in {minutes // 60:.0f} h {minutes % 60:.0f} min."
+    )
 
 
 def check_flood(user: AbstractUser, now: datetime) -> None:

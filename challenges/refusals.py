@@ -1,6 +1,8 @@
 """The ways to say no. Each carries a message for whoever asked, on a page or through the API."""
 
+from collections.abc import Iterable, Mapping
 from http import HTTPStatus
+from typing import Any
 
 from django.http import JsonResponse
 
@@ -38,6 +40,11 @@ class TooLarge(Refusal):
 
 class Invalid(Refusal):
     status = HTTPStatus.UNPROCESSABLE_ENTITY
+
+    @classmethod
+    def from_problems(cls, problems: Iterable[Mapping[str, Any]]) -> "Invalid":
+        """As pydantic lists them."""
+        return cls(" ".join(f"{problem['loc'][-1]}: {problem['msg']}." for problem in problems))
 
 
 class OverLimit(Refusal):

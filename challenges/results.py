@@ -32,6 +32,7 @@ class Result:
     filename: str
     received_at: datetime
     late: bool
+    disqualified: bool
     picked: bool
     status: str
     message: str
@@ -105,6 +106,7 @@ def _result(
         filename=submission.filename,
         received_at=submission.received_at,
         late=submission.late,
+        disqualified=submission.disqualified or submission.team.disqualified,
         picked=submission.picked,
         status=submission.status,
         message=submission.message,

@@ -15,7 +15,7 @@ from grader.outcomes import Scores
 
 @dataclass(frozen=True)
 class Entry:
-    """A submission that counts: on time, with a public score."""
+    """A submission that counts: on time, not disqualified, and with a public score."""
 
     team_id: int
     is_baseline: bool
@@ -51,7 +51,11 @@ def final_ids(challenge: Challenge, team: Team) -> set[int]:
 
 def _entries(challenge: Challenge, team: Team | None) -> Iterator[Entry]:
     scores = Score.objects.filter(
-        revision_id=challenge.revision_id, submission__late=False, public__isnull=False
+        revision_id=challenge.revision_id,
+        public__isnull=False,
+        submission__late=False,
+        submission__disqualified=False,
+        submission__team__disqualified=False,
     )
     whose = Q(submission__team=team) if team else Q(submission__team__challenge=challenge)
     rows = (

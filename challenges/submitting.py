@@ -8,7 +8,7 @@ from django.utils import timezone
 from challenges.access import find_team
 from challenges.files import storing
 from challenges.models import Challenge, Job, SandboxReport, Submission, Team
-from challenges.quota import check_daily_limit, check_flood
+from challenges.quota import check_flood, needs_extra_attempt
 from challenges.refusals import Conflict, Invalid, TooLarge
 from challenges.work.jobs import enqueue, enqueue_run
 from grader.pipelines import SIZE_LIMIT, SUFFIXES, is_pipeline
@@ -27,14 +27,16 @@ def submit(
         stored = store(upload)
         with transaction.atomic():
             challenge = Challenge.lock(challenge.pk)
-            team = find_team(user, challenge) or _enter(user, challenge)
-            if kind != Submission.Kind.CHECK:
-                check_daily_limit(team, received_at)
+            team = enter(user, challenge)
+            extra = kind != Submission.Kind.CHECK and needs_extra_attempt(team, received_at)
             check_flood(user, received_at)
             submission = team.submissions.create(
                 user_id=user.pk,
                 received_at=received_at,
                 late=team.is_late(received_at),
+                extra=extra,
+                # An instructor's trial of a draft must not greet the class from the top place.
+                disqualified=not challenge.is_launched,
                 filename=filename,
                 kind=kind,
                 upload=stored,
@@ -72,7 +74,10 @@ def _check_size(size: int, limit: int, advice: str) -> None:
         raise TooLarge(f"This file is larger than the limit of {megabytes(limit)}. {advice}")
 
 
-def _enter(user: AbstractUser, challenge: Challenge) -> Team:
+def enter(user: AbstractUser, challenge: Challenge) -> Team:
+    """Their team, made if need be. Callers hold the challenge's lock."""
+    if team := find_team(user, challenge):
+        return team
     team = challenge.teams.create(name=user.get_username())
     team.members.create(user_id=user.pk, challenge=challenge)
     return team

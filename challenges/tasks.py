@@ -8,7 +8,7 @@ from celery import shared_task
 
 from challenges.authoring.reveal import reveal_closed_challenges
 from challenges.models import Job
-from challenges.work import jobs, pipelines, rescoring, scoring
+from challenges.work import builds, jobs, pipelines, rescoring, scoring
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +23,7 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.SCORE: Handler(scoring.score_submission, scoring.fail_submission),
     Job.Kind.RUN: Handler(pipelines.run_submission, scoring.fail_submission),
     Job.Kind.RESCORE: Handler(rescoring.rescore, rescoring.abandon),
+    Job.Kind.BUILD: Handler(builds.run_build, builds.fail_build),
 }
 
 

@@ -1,4 +1,5 @@
 import pytest
+from django.conf import settings
 from django.core.cache import caches
 
 from tests.people import Person
@@ -26,6 +27,17 @@ def rival(db):
 @pytest.fixture
 def instructor(db):
     return Person("instructor", is_staff=True)
+
+
+@pytest.fixture
+def stored_files():
+    """A function that lists the files stored since the test began."""
+
+    def everything():
+        return {path for path in settings.DATA_FOLDER.files.rglob("*") if path.is_file()}
+
+    before = everything()
+    return lambda: everything() - before
 
 
 @pytest.fixture

@@ -42,6 +42,17 @@ class Person:
         run_jobs()
         return self.get(f"/submissions/{response.json()['id']}").json()
 
+    def submit_form(self, path, **fields):
+        """The page that they end up on, once the workers are done. Bytes are sent as files."""
+        for name, value in fields.items():
+            if isinstance(value, bytes):
+                fields[name] = SimpleUploadedFile(f"{name}.csv", value)
+        response = self.browser.post(path, fields)
+        run_jobs()
+        return (
+            self.browser.get(response.url, follow=True) if response.status_code == 302 else response
+        )
+
     def score(self, public, private=0):
         return self.send(predictions(public, private))
 

@@ -1,6 +1,8 @@
 """A challenge whose scores a test can choose: 30 public rows, then 30 private ones."""
 
+from challenges import files
 from challenges.authoring.creating import create_challenge
+from challenges.authoring.revising import revise, start_rescoring
 from challenges.models import Job
 from challenges.tasks import run_next_job
 from grader.blueprint import Baseline, Blueprint
@@ -51,7 +53,12 @@ def make_toy(slug="toy", metrics=("accuracy", "f1_macro"), truth=None, baseline=
         solution=truth or solution(),
         baselines=(Baseline("Coin", "Look at `size`.", predictions(15, 15)),) if baseline else (),
     )
-    return create_challenge(blueprint, **settings)[0]
+    return create_challenge(blueprint, **settings)
+
+
+def change_rules(challenge, rules, solution=None):
+    with files.storing("challenges") as store:
+        start_rescoring(challenge, revise(challenge, rules, solution, store)[0], "tests")
 
 
 def run_jobs():

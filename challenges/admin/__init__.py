@@ -1,5 +1,5 @@
 """The instructor's side of the site. Importing a module registers its pages."""
 
-from challenges.admin import challenge, submission, team
+from challenges.admin import build, challenge, change, submission, team
 
-__all__ = ["challenge", "submission", "team"]
+__all__ = ["build", "challenge", "change", "submission", "team"]

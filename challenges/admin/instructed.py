@@ -3,7 +3,8 @@ from typing import Any, TypeVar
 from django.contrib import admin
 from django.db.models import Model, QuerySet
 from django.forms import ModelForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.utils.text import capfirst
 
 from challenges import access
 from challenges.models import Challenge
@@ -15,10 +16,23 @@ class InstructedAdmin(admin.ModelAdmin[M]):
     """Shows an instructor the rows of their own challenges, and no others."""
 
     challenge_path: str
+    # The challenge's log takes the place of Django's own history.
+    change_form_template = "admin/challenges/change_form.html"
+    change_list_template = "admin/challenges/change_list.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
         own = access.instructed_challenge_ids(request.user)
         return super().get_queryset(request).filter(**{f"{self.challenge_path}__in": own})
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """Narrowed to one challenge, a list is one of that challenge's tabs."""
+        chosen = request.GET.get(f"{self.challenge_path}__id__exact", "")
+        own = [pk for pk in access.instructed_challenge_ids(request.user) if str(pk) == chosen]
+        context = {
+            "challenge": Challenge.objects.filter(pk__in=own).first(),
+            "title": capfirst(self.opts.verbose_name_plural),
+        }
+        return super().changelist_view(request, context)
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         # A field then counts as changed if it differs from what the form showed, so a form
@@ -26,10 +40,10 @@ class InstructedAdmin(admin.ModelAdmin[M]):
         return super().formfield_for_dbfield(db_field, request, show_hidden_initial=True, **kwargs)
 
     def has_module_permission(self, request: HttpRequest) -> bool:
-        return access.may_create(request.user)
+        return access.may_teach(request.user)
 
     def has_view_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
-        return access.may_create(request.user)
+        return access.may_teach(request.user)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

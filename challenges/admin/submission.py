@@ -1,27 +1,44 @@
 from django.contrib import admin
 from django.db.models import F, Prefetch, QuerySet
+from django.forms import ModelForm
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
-from challenges.admin.instructed import ChallengeFilter, InstructedAdmin
+from challenges import access
+from challenges.admin.disqualifying import disqualifying_actions
+from challenges.admin.instructed import ChallengeFilter, InstructedAdmin, changes
+from challenges.authoring.editing import edit_submission
 from challenges.models import Challenge, Run, Score, Submission
 
 
 @admin.register(Submission)
 class SubmissionAdmin(InstructedAdmin[Submission]):
-    """Read-only, and with exact scores, private ones included."""
+    """With exact scores, private ones included. All that can change is whether one counts."""
 
     challenge_path = "team__challenge"
     list_display = ["id", "challenge", "team", "received_at", "verdict", "public", "private"]
     list_display_links = ["id", "challenge"]
-    list_filter = [("team__challenge", ChallengeFilter), "kind", "status", "late", "picked"]
+    list_filter = [
+        ("team__challenge", ChallengeFilter),
+        *["kind", "status", "late", "picked", "disqualified"],
+    ]
     list_select_related = ["team__challenge"]
     search_fields = ["team__name"]
-    fields = [
-        *["challenge", "team", "user", "received_at", "file", "status", "message"],
+    readonly_fields = [
+        *["challenge", "team", "user", "received_at", "file", "status", "message", "fault"],
         *["late", "picked", "public", "private", "notes", "printed"],
     ]
+    fields = [*readonly_fields, "disqualified"]
+    actions = disqualifying_actions(edit_submission)
+
+    def has_change_permission(self, request: HttpRequest, obj: Submission | None = None) -> bool:
+        return access.may_teach(request.user)
+
+    def save_model(
+        self, request: HttpRequest, obj: Submission, form: ModelForm[Submission], change: bool
+    ) -> None:
+        edit_submission(obj, changes(form), str(request.user))
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Submission]:
         current = Score.objects.filter(revision=F("submission__team__challenge__revision"))
@@ -33,7 +50,8 @@ class SubmissionAdmin(InstructedAdmin[Submission]):
 
     @admin.display(description="Status", ordering="status")
     def verdict(self, submission: Submission) -> str:
-        return submission.get_status_display() + (", late" if submission.late else "")
+        marks = [mark for mark in ("late", "disqualified") if getattr(submission, mark)]
+        return ", ".join([submission.get_status_display(), *marks])
 
     @admin.display(description="Public score")
     def public(self, submission: Submission) -> float | None:

@@ -1,25 +1,23 @@
+"""The calls for everyone."""
+
 from django.http import FileResponse, HttpRequest, HttpResponse
-from ninja import File, Query, Router, Status, UploadedFile
+from ninja import File, Query, Status, UploadedFile
 from ninja.pagination import paginate
 
 from challenges import access, boards, files
+from challenges.api.routing import router
 from challenges.api.schemas import (
     BoardOut,
     BoardQuery,
-    ChallengeChanges,
     ChallengeOut,
     PageQuery,
     ResultsOut,
     SubmissionChanges,
 )
-from challenges.authoring.editing import edit_challenge
-from challenges.authoring.reveal import reveal
 from challenges.models import Challenge
 from challenges.picks import set_picked
 from challenges.results import Result, result_of, results_of, team_submissions
 from challenges.submitting import submit
-
-router = Router()
 
 
 @router.get("/challenges", response=list[ChallengeOut])
@@ -31,20 +29,6 @@ def list_challenges(request: HttpRequest) -> list[Challenge]:
 @router.get("/challenges/{slug}", response=ChallengeOut)
 def get_challenge(request: HttpRequest, slug: str) -> Challenge:
     return access.find_challenge(request.user, slug)
-
-
-@router.patch("/challenges/{slug}", response=ChallengeOut)
-def change_challenge(request: HttpRequest, slug: str, changes: ChallengeChanges) -> Challenge:
-    """For its instructors. Times need a zone, as in `2030-05-01T18:00:00Z`."""
-    challenge = access.find_instructed_challenge(request.user, slug)
-    return edit_challenge(challenge, changes.model_dump(exclude_unset=True))
-
-
-@router.post("/challenges/{slug}/reveal", response=ChallengeOut)
-def reveal_challenge(request: HttpRequest, slug: str, cut_extensions: bool = False) -> Challenge:
-    """For its instructors. Closes the challenge and shows the private board, for good."""
-    challenge = access.find_instructed_challenge(request.user, slug)
-    return reveal(challenge, cut_extensions=cut_extensions)
 
 
 @router.get("/challenges/{slug}/files/{name}")

@@ -1,32 +1,12 @@
-import re
 from datetime import datetime
-from typing import Annotated
 
 from django.conf import settings
 from ninja import Field, Schema
-from pydantic import (
-    AwareDatetime,
-    BeforeValidator,
-    ConfigDict,
-    StrictBool,
-    StrictInt,
-    StringConstraints,
-)
+from pydantic import ConfigDict
 
 from challenges.boards import Row
 from challenges.models import Board, Challenge
 from challenges.results import Result
-
-
-def _written_out(value: object) -> object:
-    """pydantic would take 20300501 for a number of seconds, and so for a day in 1970."""
-    if not isinstance(value, str) or not re.match(r"\d{4}-", value):
-        raise ValueError("write a time as 2030-05-01T18:00:00Z")
-    return value
-
-
-Moment = Annotated[AwareDatetime, BeforeValidator(_written_out)]
-Text = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00]*$")]
 
 
 class ChallengeOut(Schema):
@@ -59,25 +39,6 @@ class ChallengeOut(Schema):
     @staticmethod
     def resolve_files(challenge: Challenge) -> list[str]:
         return list(challenge.downloads)
-
-
-class ChallengeChanges(Schema):
-    """Only the fields that are sent change."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    title: Text = ""
-    summary: Text = ""
-    description: Text = ""
-    accepts: Challenge.Accepts = Challenge.Accepts.BOTH
-    time_limit: StrictInt = 60
-    starter: Text = ""
-    published: StrictBool = True
-    daily_limit: StrictInt | None = None
-    final_picks: StrictInt = 2
-    opens_at: Moment | None = None
-    closes_at: Moment | None = None
-    reveal_at_close: StrictBool = False
 
 
 class SubmissionChanges(Schema):

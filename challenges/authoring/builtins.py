@@ -20,7 +20,7 @@ def install_builtins() -> Iterator[str]:
             continue
         blueprint = draw(secret_generator(slug))
         with transaction.atomic():
-            create_challenge(blueprint)
+            create_challenge(blueprint, recipe=slug)
             InstalledBuiltin.objects.create(slug=slug)
         yield blueprint.title
 

@@ -1,77 +1,100 @@
-"""Making a challenge, and new revisions of it. Both raise InputError for what would be unsound."""
+"""Making a challenge. Slow work comes first, since a transaction keeps other writers waiting."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from challenges import files
-from challenges.models import Board, Challenge, Job, Revision
-from challenges.work.jobs import enqueue
+from challenges.authoring.settings import validate
+from challenges.models import Board, Challenge, Revision
+from challenges.refusals import Conflict
+from challenges.standings import touch_boards
 from challenges.work.scoring import record
 from grader.blueprint import Baseline, Blueprint
 from grader.grading import grade
 from grader.outcomes import InputError, Rejected, Scored
 from grader.publishing import Publication, prepare
-from grader.rules import Rules
 
 
-def create_challenge(blueprint: Blueprint, **settings: Any) -> tuple[Challenge, tuple[str, ...]]:
-    """The challenge, and notes on what had to be assumed about its files."""
-    publication = prepare(blueprint.train, blueprint.test, blueprint.solution, blueprint.rules)
+@dataclass(frozen=True)
+class Contents:
+    """A challenge's tables and baselines, stored and scored, that no row names yet."""
+
+    tables: Mapping[str, str]
+    revision: Revision
+    baselines: Sequence[tuple[Baseline, str, Scored]]
+
+
+def create_challenge(blueprint: Blueprint, **settings: Any) -> Challenge:
     with files.storing("challenges") as store:
-        # Slow work comes first, since the transaction keeps every other writer waiting.
-        revision = _revision(publication, blueprint.rules, store(publication.solution))
-        challenge = Challenge(
-            slug=blueprint.slug,
-            title=blueprint.title,
-            summary=blueprint.summary,
-            description=blueprint.description,
-            starter=blueprint.starter,
-            train=store(publication.train),
-            test=store(publication.test),
-            sample=store(publication.sample),
-            revision=revision,
-            **settings,
+        contents = stage(publication_of(blueprint), blueprint.baselines, store)
+        return add_challenge(contents, page_of(blueprint) | settings)
+
+
+def publication_of(blueprint: Blueprint) -> Publication:
+    return prepare(blueprint.train, blueprint.test, blueprint.solution, blueprint.rules)
+
+
+def page_of(source: Blueprint | Challenge) -> dict[str, Any]:
+    names = ("slug", "title", "summary", "description", "starter")
+    return {name: getattr(source, name) for name in names}
+
+
+def stage(publication: Publication, baselines: Sequence[Baseline], store: files.Store) -> Contents:
+    return Contents(
+        {name: store(getattr(publication, name)) for name in ("train", "test", "sample")},
+        revision_of(publication, store(publication.solution)),
+        [(each, store(each.predictions), _score(publication, each)) for each in baselines],
+    )
+
+
+@transaction.atomic
+def add_challenge(contents: Contents, settings: Mapping[str, Any]) -> Challenge:
+    contents.revision.save()
+    challenge = Challenge(**contents.tables, revision=contents.revision, **settings)
+    challenge.was_published = challenge.published
+    validate(challenge)
+    challenge.save()
+    Board.objects.bulk_create(Board(challenge=challenge, kind=kind) for kind in Board.Kind)
+    _fill(challenge, contents)
+    return challenge
+
+
+@transaction.atomic
+def replace_contents(challenge_id: int, contents: Contents) -> Challenge:
+    """Give a draft other rows. Its instructors' trial submissions go with the old ones."""
+    challenge = Challenge.lock(challenge_id)
+    check_replaceable(challenge)
+    files.delete_files_of(challenge)
+    challenge.jobs.all().delete()
+    challenge.teams.all().delete()
+    contents.revision.save()
+    for name, value in {**contents.tables, "revision": contents.revision}.items():
+        setattr(challenge, name, value)
+    challenge.save()
+    challenge.revisions.all().delete()
+    _fill(challenge, contents)
+    return challenge
+
+
+def check_replaceable(challenge: Challenge) -> None:
+    if challenge.was_published:
+        raise Conflict(
+            "This challenge has been published, so students may have its files. "
+            "To choose differently, make a copy of it."
         )
-        baselines = [(b, store(b.predictions), _score(publication, b)) for b in blueprint.baselines]
-        with transaction.atomic():
-            revision.save()
-            challenge.save()
-            challenge.revisions.add(revision)
-            Board.objects.bulk_create(Board(challenge=challenge, kind=kind) for kind in Board.Kind)
-            for baseline, predictions, scored in baselines:
-                _add_baseline(challenge, baseline, predictions, scored)
-    return challenge, publication.notes
 
 
-def change_rules(challenge: Challenge, rules: Rules) -> None:
-    """Start scoring every submission again. The old rules hold until that is done."""
-    current = challenge.revision
-    stored = (challenge.train, challenge.test, current.solution)
-    train, test, solution = (files.read(file.name) for file in stored)
-    revision = _revision(prepare(train, test, solution, rules), rules, current.solution.name)
-    if (rules.task, revision.metric.takes) != (current.task, current.metric.takes):
-        raise InputError(
-            f"{revision.metric.title} takes another kind of prediction than "
-            f"{current.metric.title}, so what students have sent would not fit. "
-            "Create a new challenge for it."
-        )
-    with transaction.atomic():
-        revision.challenge = Challenge.lock(challenge.pk)
-        if revision.challenge.is_revealed:
-            raise InputError("The private board has been revealed, so its ranking is final.")
-        revision.save()
-        challenge.jobs.filter(kind=Job.Kind.RESCORE).delete()
-        enqueue(challenge, Job.Kind.RESCORE, revision.pk)
-
-
-def _revision(publication: Publication, rules: Rules, solution: str) -> Revision:
-    loaded = publication.loaded
+def revision_of(publication: Publication, solution: str) -> Revision:
+    loaded, rules = publication.loaded, publication.loaded.rules
     return Revision(
         solution=solution,
         task=rules.task,
         metric_names=list(rules.metrics),
+        custom_metric=asdict(rules.custom) if rules.custom else None,
         positive_class=loaded.positive_class or "",
         season=rules.season,
         max_clusters=rules.max_clusters,
@@ -93,14 +116,15 @@ def _score(publication: Publication, baseline: Baseline) -> Scored:
     return outcome
 
 
-def _add_baseline(
-    challenge: Challenge, baseline: Baseline, predictions: str, scored: Scored
-) -> None:
-    team = challenge.teams.create(name=baseline.name, is_baseline=True, hint=baseline.hint)
-    submission = team.submissions.create(
-        received_at=timezone.now(),
-        filename="baseline.csv",
-        upload=predictions,
-        predictions=predictions,
-    )
-    record(challenge, submission, scored)
+def _fill(challenge: Challenge, contents: Contents) -> None:
+    challenge.revisions.add(contents.revision)
+    for baseline, predictions, scored in contents.baselines:
+        team = challenge.teams.create(name=baseline.name, is_baseline=True, hint=baseline.hint)
+        submission = team.submissions.create(
+            received_at=timezone.now(),
+            filename="baseline.csv",
+            upload=predictions,
+            predictions=predictions,
+        )
+        record(challenge, submission, scored)
+    touch_boards(challenge)

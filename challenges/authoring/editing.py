@@ -1,55 +1,108 @@
-"""Changing the settings of a challenge or a team, and what follows for the boards."""
+"""Changing a challenge, a team or a submission: what follows for the boards, and the log."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from datetime import UTC, datetime
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.contrib.auth.models import AbstractUser
 from django.db import models, transaction
 from django.utils import timezone
 
+from challenges.authoring.settings import validate
 from challenges.models import Challenge, Submission, Team
-from challenges.refusals import Conflict, Invalid
+from challenges.models.challenge import THE_SITE
+from challenges.refusals import Conflict
 from challenges.standings import touch_boards, update_standings
 
 # These would change a result that has been announced.
 FIXED_BY_REVEAL = ("opens_at", "closes_at", "reveal_at_close", "final_picks", "extended_until")
+_TOO_LONG_TO_LOG = ("summary", "description", "starter", "hint")
 
 
 @transaction.atomic
-def edit_challenge(challenge: Challenge, changes: Mapping[str, Any]) -> Challenge:
+def edit_challenge(
+    challenge: Challenge, changes: Mapping[str, Any], by: str = THE_SITE
+) -> Challenge:
     challenge = Challenge.lock(challenge.pk)
-    changed = _apply(challenge, challenge, changes)
+    changed = _apply(challenge, challenge, changes, by)
+    if challenge.published and not challenge.was_published:
+        challenge.was_published = True
+        challenge.save(update_fields=["was_published"])
     if "final_picks" in changed:
         update_standings(challenge)
     return challenge
 
 
 @transaction.atomic
-def edit_team(team: Team, changes: Mapping[str, Any]) -> None:
+def edit_team(team: Team, changes: Mapping[str, Any], by: str = THE_SITE) -> None:
     challenge = Challenge.lock(team.challenge_id)
-    _apply(challenge, challenge.teams.get(pk=team.pk), changes)
+    team = challenge.teams.get(pk=team.pk)
+    if "disqualified" in _apply(challenge, team, changes, by, f"Team “{team}”"):
+        update_standings(challenge, team)
 
 
-def close(challenge: Challenge) -> None:
+@transaction.atomic
+def edit_submission(submission: Submission, changes: Mapping[str, Any], by: str = THE_SITE) -> None:
+    challenge = Challenge.lock(submission.team.challenge_id)
+    submission = Submission.objects.get(pk=submission.pk)
+    if _apply(challenge, submission, changes, by, f"{submission} of “{submission.team}”"):
+        update_standings(challenge, submission.team)
+
+
+def close(challenge: Challenge, by: str = THE_SITE) -> None:
     if not challenge.is_closed:
-        edit_challenge(challenge, {"closes_at": timezone.now()})
+        edit_challenge(challenge, {"closes_at": timezone.now()}, by)
 
 
-def _apply(challenge: Challenge, subject: models.Model, changes: Mapping[str, Any]) -> list[str]:
+@transaction.atomic
+def set_assistants(challenge: Challenge, users: Collection[AbstractUser], by: str) -> None:
+    challenge = Challenge.lock(challenge.pk)
+    challenge.assistantships.all().delete()
+    for user in users:
+        challenge.assistantships.create(user_id=user.pk)
+    challenge.note(f"Assistants: {', '.join(map(str, users)) or 'none'}.", by)
+    touch_boards(challenge)
+
+
+def _apply(
+    challenge: Challenge,
+    subject: models.Model,
+    changes: Mapping[str, Any],
+    by: str,
+    whose: str = "Settings",
+) -> list[str]:
     changed = [name for name, value in changes.items() if getattr(subject, name) != value]
+    if not changed:
+        return []
     if challenge.is_revealed and (fixed := [name for name in changed if name in FIXED_BY_REVEAL]):
         raise Conflict(f"The private board has been revealed, so {fixed[0]} can no longer change.")
+    before = {name: getattr(subject, name) for name in changed}
     for name in changed:
         setattr(subject, name, changes[name])
-    try:
-        subject.full_clean()
-    except ValidationError as error:
-        raise Invalid(_explain(error)) from error
+    # A baseline's submission has no user, which only a form would mind.
+    validate(subject, exclude=["user"])
     subject.save(update_fields=changed)
+    told = (_describe(name, before[name], changes[name]) for name in changed)
+    challenge.note(f"{whose}: {'; '.join(told)}.", by)
     if {"closes_at", "extended_until"} & set(changed):
         _admit_late_submissions(challenge)
     touch_boards(challenge)
     return changed
+
+
+def _describe(name: str, old: object, new: object) -> str:
+    label = name.replace("_", " ")
+    if name in _TOO_LONG_TO_LOG:
+        return f"{label} edited"
+    return f"{label} {_shown(old)} → {_shown(new)}"
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, datetime):
+        return f"{value.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
 
 
 def _admit_late_submissions(challenge: Challenge) -> None:
@@ -59,11 +112,3 @@ def _admit_late_submissions(challenge: Challenge) -> None:
         covered = late.filter(received_at__lte=team.deadline) if team.deadline else late
         if covered.update(late=False):
             update_standings(challenge, team)
-
-
-def _explain(error: ValidationError) -> str:
-    return " ".join(
-        message if name == "__all__" else f"{name}: {message}"
-        for name, messages in error.message_dict.items()
-        for message in messages
-    )

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from challenges.models import Challenge, Team
+from challenges.models.challenge import THE_SITE
 from challenges.refusals import Conflict
 from challenges.standings import touch_boards
 
@@ -16,7 +17,7 @@ def running_extensions(challenge: Challenge) -> QuerySet[Team]:
 
 
 @transaction.atomic
-def reveal(challenge: Challenge, *, cut_extensions: bool = False) -> Challenge:
+def reveal(challenge: Challenge, by: str = THE_SITE, *, cut_extensions: bool = False) -> Challenge:
     challenge = Challenge.lock(challenge.pk)
     if challenge.is_revealed:
         return challenge
@@ -31,6 +32,7 @@ def reveal(challenge: Challenge, *, cut_extensions: bool = False) -> Challenge:
     challenge.revealed_at = now
     challenge.closes_at = min(now, challenge.closes_at or now)
     challenge.save(update_fields=["revealed_at", "closes_at"])
+    challenge.note("Revealed the private board.", by)
     touch_boards(challenge)
     return challenge
 

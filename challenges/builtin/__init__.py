@@ -5,7 +5,7 @@ Each is a module in `recipes/` and a page of the same name in `pages/`.
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
+from importlib import import_module, resources
 
 import numpy as np
 
@@ -20,6 +20,11 @@ def _draw(slug: str, rng: np.random.Generator) -> Blueprint:
     module = import_module(f"{__name__}.recipes.{slug.replace('-', '_')}")
     blueprint: Blueprint = module.RECIPE.draw(slug, rng)
     return blueprint
+
+
+def is_generated(slug: str) -> bool:
+    """Whether each draw makes new rows, and does not only deal those of a shipped table."""
+    return not resources.files(__name__).joinpath("data", f"{slug}.csv").is_file()
 
 
 BUILTINS: dict[str, Callable[[np.random.Generator], Blueprint]] = {

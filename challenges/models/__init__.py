@@ -1,5 +1,8 @@
+from challenges.models.attachment import Attachment
 from challenges.models.board import Board, Standing
-from challenges.models.challenge import Challenge, InstalledBuiltin
+from challenges.models.build import Build
+from challenges.models.challenge import Assistantship, Challenge, InstalledBuiltin
+from challenges.models.change import Change
 from challenges.models.cohort import Cohort, Membership
 from challenges.models.job import Job
 from challenges.models.revision import Revision
@@ -8,8 +11,12 @@ from challenges.models.submission import Score, Submission
 from challenges.models.team import Member, Team
 
 __all__ = [
+    "Assistantship",
+    "Attachment",
     "Board",
+    "Build",
     "Challenge",
+    "Change",
     "Cohort",
     "InstalledBuiltin",
     "Job",

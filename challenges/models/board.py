@@ -41,9 +41,12 @@ class Board(models.Model):
         if found is None:
             return None
         board = cls(pk=found[0], version=found[1])
-        return board.cached(
-            "whole", lambda: cls.objects.select_related("challenge__revision").get(pk=board.pk)
-        )
+
+        def whole() -> Board:
+            boards = cls.objects.select_related("challenge__revision")
+            return boards.prefetch_related("challenge__assistantships").get(pk=board.pk)
+
+        return board.cached("whole", whole)
 
     def cached(self, name: str, build: Callable[[], T]) -> T:
         """What `build` gives, worked out once per version."""

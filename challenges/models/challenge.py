@@ -11,6 +11,9 @@ from django.utils import timezone
 from challenges.models.cohort import Cohort
 from challenges.models.revision import Revision
 
+THE_SITE = "(the site)"  # no account can have this name
+TABLE_NAMES = ("train.csv", "test.csv", "sample_submission.csv")
+
 
 def validate_year(moment: datetime) -> None:
     """Near the calendar's ends, a time cannot be shown in every zone."""
@@ -25,19 +28,26 @@ class Challenge(models.Model):
         PIPELINES = "pipelines", "Pipelines only, with the test file hidden"
 
     slug = models.SlugField(unique=True, help_text="Its address: /c/SLUG/.")
-    title = models.CharField(max_length=120)
+    title = models.CharField(max_length=120, help_text="What students see it called.")
     summary = models.CharField(
         max_length=300, blank=True, help_text="One sentence for the list of challenges."
     )
-    description = models.TextField(blank=True, max_length=100_000, help_text="In Markdown.")
+    description = models.TextField(
+        blank=True,
+        max_length=100_000,
+        help_text="In Markdown, with formulas between $ signs. For a picture, add it as an extra "
+        "file and write ![what it shows](plot.png).",
+    )
 
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
     cohort = models.ForeignKey(Cohort, models.PROTECT, null=True, blank=True)
     published = models.BooleanField(
-        default=True, help_text="Only its instructors see a challenge that is not published."
+        default=True, help_text="Until then it is a draft, which only its instructors see."
     )
+    # Students may have its files from then on, so its rows can never be dealt again.
+    was_published = models.BooleanField(default=False, editable=False)
 
     opens_at = models.DateTimeField(
         null=True,
@@ -88,6 +98,8 @@ class Challenge(models.Model):
         help_text="The pipeline that the editor opens with. Empty: one that suits any table.",
     )
 
+    # The built-in challenge that it was drawn from.
+    recipe = models.SlugField(blank=True, editable=False, db_index=False)
     train = models.FileField(editable=False)
     test = models.FileField(editable=False)
     sample = models.FileField(editable=False)
@@ -115,6 +127,10 @@ class Challenge(models.Model):
         standings or settings takes this first, so such changes happen one at a time."""
         return cls.objects.select_for_update(no_key=True).get(pk=challenge_id)
 
+    def note(self, change: str, by: str = THE_SITE) -> None:
+        """Add to the log."""
+        self.log.create(text=change, by=by)
+
     @property
     def is_launched(self) -> bool:
         return self.published and (self.opens_at is None or self.opens_at <= timezone.now())
@@ -126,6 +142,14 @@ class Challenge(models.Model):
     @property
     def is_revealed(self) -> bool:
         return self.revealed_at is not None
+
+    @property
+    def state(self) -> str:
+        if not self.is_launched:
+            return "Not open yet" if self.published else "Draft"
+        if self.is_revealed:
+            return "Revealed"
+        return "Closed" if self.is_closed else "Open"
 
     @property
     def takes_predictions(self) -> bool:
@@ -141,13 +165,22 @@ class Challenge(models.Model):
 
     @property
     def downloads(self) -> dict[str, FieldFile]:
-        if self.hides_test_rows:
-            return {"train.csv": self.train}
-        return {
-            "train.csv": self.train,
-            "test.csv": self.test,
-            "sample_submission.csv": self.sample,
-        }
+        tables = [self.train] if self.hides_test_rows else [self.train, self.test, self.sample]
+        extra = {attachment.name: attachment.file for attachment in self.attachments.all()}
+        return dict(zip(TABLE_NAMES, tables, strict=False)) | extra
+
+
+class Assistantship(models.Model):
+    """An assistant runs a challenge as its owner does, but cannot delete it or add others."""
+
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="assistantships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["challenge", "user"], name="assists_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user}, assistant of {self.challenge}"
 
 
 class InstalledBuiltin(models.Model):

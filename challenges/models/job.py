@@ -11,14 +11,17 @@ class Job(models.Model):
         SCORE = "score"  # a submission
         RUN = "run"  # a submission's pipeline
         RESCORE = "rescore"  # for a revision
+        BUILD = "build"
 
     class Queue(models.TextChoices):
-        """Each has its own workers, so that a slow pipeline never holds up a file."""
+        """Each has its own workers, so that slow work never holds up a file of predictions."""
 
-        FILES = "files"
+        FILES = "files", "Predictions"
         PIPELINES = "pipelines"
+        BUILDS = "builds", "New challenges"
 
-    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="jobs")
+    # A build has none.
+    challenge = models.ForeignKey(Challenge, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
     subject_id = models.PositiveBigIntegerField()
     queue = models.CharField(max_length=20, choices=Queue, default=Queue.FILES)

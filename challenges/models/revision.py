@@ -1,8 +1,8 @@
 from django.db import models
 
-from grader.metrics import METRICS
+from grader.metrics import metrics_of
 from grader.metrics.metric import Metric
-from grader.rules import Rules
+from grader.rules import CustomMetric, Rules
 
 
 class Revision(models.Model):
@@ -14,6 +14,7 @@ class Revision(models.Model):
 
     task = models.CharField(max_length=40)
     metric_names = models.JSONField()
+    custom_metric = models.JSONField(null=True)
     positive_class = models.TextField(blank=True)
     season = models.PositiveIntegerField()
     max_clusters = models.PositiveIntegerField()
@@ -39,13 +40,14 @@ class Revision(models.Model):
             season=self.season,
             max_clusters=self.max_clusters,
             min_cluster_size=self.min_cluster_size,
+            custom=CustomMetric(**self.custom_metric) if self.custom_metric else None,
         )
 
     @property
-    def metrics(self) -> list[Metric]:
-        return [METRICS[name] for name in self.metric_names]
+    def metrics(self) -> tuple[Metric, ...]:
+        return metrics_of(self.rules)
 
     @property
     def metric(self) -> Metric:
         """The one that ranks."""
-        return METRICS[self.metric_names[0]]
+        return self.metrics[0]

@@ -34,9 +34,18 @@ class Submission(models.Model):
     predictions = models.FileField(blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     message = models.TextField(blank=True)
+    # Why it failed. For instructors alone.
+    fault = models.TextField(blank=True)
     # Rejected after it had seen hidden test rows, which costs an attempt.
     forfeited = models.BooleanField(default=False)
+    # Sent past the daily limit, on one of its team's extra attempts.
+    extra = models.BooleanField(default=False)
     picked = models.BooleanField(default=False)
+    disqualified = models.BooleanField(
+        default=False,
+        help_text="Takes it off the boards, where the team's next best stands in. "
+        "Its attempt stays used.",
+    )
 
     class Meta:
         indexes = [

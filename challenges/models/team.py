@@ -1,6 +1,7 @@
 from datetime import datetime
 
 from django.conf import settings
+from django.core.validators import MaxValueValidator
 from django.db import models
 
 from challenges.models.challenge import Challenge, validate_year
@@ -8,7 +9,7 @@ from challenges.models.challenge import Challenge, validate_year
 
 class Team(models.Model):
     challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="teams")
-    name = models.CharField(max_length=150)
+    name = models.CharField(max_length=150, help_text="As the boards show it.")
     is_baseline = models.BooleanField(default=False)
     hint = models.TextField(
         blank=True, max_length=2_000, help_text="How to get past this baseline, in Markdown."
@@ -18,6 +19,15 @@ class Team(models.Model):
         blank=True,
         validators=[validate_year],
         help_text="This team's own deadline, if later than the challenge's.",
+    )
+    extra_attempts = models.PositiveSmallIntegerField(
+        default=0,
+        validators=[MaxValueValidator(10_000)],
+        help_text="In all, not per day. One is used when the team submits past the daily limit.",
+    )
+    disqualified = models.BooleanField(
+        default=False,
+        help_text="Takes the team off the boards. Nothing is deleted, so this can be undone.",
     )
 
     def __str__(self) -> str:

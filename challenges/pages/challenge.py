@@ -1,6 +1,7 @@
 """The list of challenges, and one challenge's own page."""
 
 from collections.abc import Iterator
+from urllib.parse import quote
 
 from django.core.cache import caches
 from django.db.models import Count
@@ -11,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from challenges import access, boards, files
 from challenges.models import Board, Revision, SandboxReport, Standing
+from challenges.pages.markdown import to_html
 from challenges.pages.submissions import entry_context
 from challenges.submitting import largest_upload
 from challenges.work.pipelines import limits_of
@@ -33,6 +35,12 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     challenge = board.challenge
     context = entry_context(request.user, challenge) | {
         "largest_upload": largest_upload(challenge),
+        # A picture that the description shows needs no link.
+        "downloads": {
+            name: file
+            for name, file in challenge.downloads.items()
+            if f'src="files/{quote(name)}"' not in to_html(challenge.description)
+        },
         "rungs": boards.rungs(board),
         "requirements": list(_requirements(challenge.revision)),
         "plot": TASKS[challenge.revision.task].plot,

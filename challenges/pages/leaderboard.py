@@ -11,6 +11,7 @@ from django.views.decorators.vary import vary_on_headers
 from challenges import access, boards
 from challenges.boards import Row
 from challenges.models import Board
+from challenges.pages import student_view
 
 PAGE_ROWS = 50
 
@@ -23,6 +24,8 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     page = Paginator(range(boards.size(board)), PAGE_ROWS).get_page(request.GET.get("page"))
     waiting = boards.still_to_score(board)
     may_see_private = access.may_see_private_board(request.user, board.challenge)
+    if student_view.is_on(request):
+        may_see_private = board.challenge.is_revealed
     etag = f'"{kind}.{board.version}.{page.number}.{waiting}.{may_see_private:d}"'
     polling = "HX-Request" in request.headers
     if polling and request.headers.get("If-None-Match") == etag:

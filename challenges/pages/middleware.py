@@ -8,16 +8,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
-from challenges.access import may_create
-from challenges.models import Challenge
-from challenges.refusals import LengthRequired, NotSignedIn, Refusal, TooLarge
-from challenges.submitting import largest_upload
-from grader.tables.table import TABLE_LIMIT
-from grader.wording import megabytes
-
-_ORDINARY_REQUEST = 10**6
-_FORM_OVERHEAD = 2**14
-_THREE_TABLES = 3 * TABLE_LIMIT + _ORDINARY_REQUEST
+from challenges.refusals import NotSignedIn, Refusal
+from challenges.request_size import check_length
 
 
 class RefusalMiddleware:
@@ -36,29 +28,16 @@ class RefusalMiddleware:
     def process_view(
         self, request: HttpRequest, view: object, args: object, kwargs: dict[str, Any]
     ) -> HttpResponse | None:
+        if _is_api(request):  # it checks for itself, once it knows whose token it has
+            return None
         try:
-            _check_length(request, kwargs.get("slug"))
+            check_length(request)
         except Refusal as refusal:
             return _answer(request, refusal)
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return _answer(request, error) if isinstance(error, Refusal) else None
-
-
-def _check_length(request: HttpRequest, slug: str | None) -> None:
-    declared = request.META.get("CONTENT_LENGTH", "")
-    if not declared and "HTTP_TRANSFER_ENCODING" in request.META:
-        raise LengthRequired("Send the request with a Content-Length, and not in chunks.")
-    length = int(declared) if declared.isdecimal() else 0
-    if length <= _ORDINARY_REQUEST:
-        return
-    if challenge := Challenge.objects.filter(slug=slug).first():
-        limit = largest_upload(challenge)
-    else:
-        limit = _THREE_TABLES if may_create(request.user) else _ORDINARY_REQUEST
-    if length > limit + _FORM_OVERHEAD:
-        raise TooLarge(f"That is more than the limit of {megabytes(limit)}. Send a smaller file.")
 
 
 def _answer(request: HttpRequest, refusal: Refusal) -> HttpResponse:

@@ -2,26 +2,22 @@
 
 from datetime import UTC, datetime
 from decimal import Decimal
-from functools import lru_cache
 
-import nh3
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from challenges import access
+from challenges.admin.rendering import tabs
 from challenges.models import Challenge
+from challenges.pages.markdown import to_html
 from challenges.results import SIGNIFICANT_DIGITS
-from grader.metrics import METRICS
 from grader.tasks import TASKS
 from grader.wording import megabytes
 
 register = template.Library()
 register.filter(megabytes)
+register.filter("admin_tabs", tabs)
 
 
 @register.filter
@@ -39,8 +35,8 @@ def thousands(count: int) -> str:
 
 
 @register.filter
-def metric_title(name: str) -> str:
-    return METRICS[name].title
+def metric_title(name: str, challenge: Challenge) -> str:
+    return next(metric.title for metric in challenge.revision.metrics if metric.name == name)
 
 
 @register.filter
@@ -54,6 +50,11 @@ def instructs(viewer: access.Viewer, challenge: Challenge) -> bool:
 
 
 @register.filter
+def creates(viewer: access.Viewer) -> bool:
+    return access.may_create(viewer)
+
+
+@register.filter
 def moment(when: datetime) -> SafeString:
     """In UTC, so that a cached page suits everyone. site.js rewrites it in the viewer's zone."""
     utc = when.astimezone(UTC)
@@ -64,20 +65,6 @@ def moment(when: datetime) -> SafeString:
     )
 
 
-def _highlight(code: str, language: str, attributes: str) -> str:
-    if language != "python":
-        return ""
-    return highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))
-
-
-_markdown = MarkdownIt("js-default", {"highlight": _highlight})
-# No pictures: a page loads nothing from another host.
-_sanitiser = nh3.Cleaner(
-    tags=nh3.ALLOWED_TAGS - {"img"}, attributes={"a": {"href"}, "ol": {"start"}, "span": {"class"}}
-)
-
-
 @register.filter
-@lru_cache(maxsize=512)
 def markdown(text: str) -> SafeString:
-    return mark_safe(_sanitiser.clean(_markdown.render(text)))
+    return mark_safe(to_html(text))

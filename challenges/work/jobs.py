@@ -10,10 +10,11 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from challenges.models import Challenge, Job, Submission
+from challenges.models import Build, Challenge, Job, Submission
 
 WORK_TASK = "challenges.work"
 LEASE_SECONDS = 120
+BUILD_LEASE_SECONDS = 600
 RETRY_PAUSE = timedelta(seconds=2)
 MAX_TRIES = 4
 
@@ -36,6 +37,19 @@ def enqueue_run(challenge: Challenge, submission: Submission) -> None:
         lease_seconds=LEASE_SECONDS + challenge.time_limit,
     )
     _add(job)
+
+
+def enqueue_build(build: Build) -> None:
+    """In place of any earlier job for it, whose worker then loses its lease."""
+    Job.objects.filter(kind=Job.Kind.BUILD, subject_id=build.pk).delete()
+    _add(
+        Job(
+            kind=Job.Kind.BUILD,
+            subject_id=build.pk,
+            queue=Job.Queue.BUILDS,
+            lease_seconds=BUILD_LEASE_SECONDS,
+        )
+    )
 
 
 def _add(job: Job) -> None:
@@ -82,17 +96,29 @@ def places_in_line() -> dict[int, int]:
 @contextmanager
 def finishing(job: Job) -> Iterator[Challenge]:
     """The transaction in which to record a job's result, with its challenge locked."""
+    assert job.challenge_id is not None
     with transaction.atomic():
         try:
             challenge = Challenge.lock(job.challenge_id)
         except Challenge.DoesNotExist as error:
             raise LeaseLost from error
-        deleted, _ = _unchanged(job).delete()
-        if not deleted:
-            raise LeaseLost
-        if job.owner_id is not None:  # their next job joins the back of the line
-            Job.objects.filter(owner_id=job.owner_id).update(available_at=timezone.now())
+        finish(job)
         yield challenge
+
+
+def finish(job: Job) -> None:
+    """Within the transaction that records its result."""
+    deleted, _ = _unchanged(job).delete()
+    if not deleted:
+        raise LeaseLost
+    if job.owner_id is not None:  # their next job joins the back of the line
+        Job.objects.filter(owner_id=job.owner_id).update(available_at=timezone.now())
+
+
+def renew(job: Job) -> None:
+    lease_end = timezone.now() + timedelta(seconds=job.lease_seconds)
+    if not _unchanged(job).update(available_at=lease_end):
+        raise LeaseLost
 
 
 def retry_soon(job: Job) -> None:

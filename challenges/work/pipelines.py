@@ -6,9 +6,9 @@ from challenges import files
 from challenges.models import Challenge, Job, Run, SandboxReport, Submission
 from challenges.work.jobs import enqueue_run, finishing
 from challenges.work.loaded import Sources, dataset_of
-from challenges.work.scoring import record, start
+from challenges.work.scoring import fail_submission, record, start
 from grader import pipelines
-from grader.outcomes import Rejected
+from grader.outcomes import MetricFault, Rejected
 from grader.pipelines import Stage, Verdict
 from grader.sandbox import Limits, Sandbox
 
@@ -38,7 +38,11 @@ def run_submission(job: Job) -> None:
     submission = start(job)
     as_run = submission.team.challenge
     file, check = files.read(submission.upload.name), submission.kind == Submission.Kind.CHECK
-    run = run_file(as_run, file, submission.filename, check=check)
+    try:
+        run = run_file(as_run, file, submission.filename, check=check)
+    except MetricFault as fault:
+        fail_submission(job, str(fault))
+        return
     with files.storing("predictions") as store:
         predictions = store(run.predictions) if run.predictions else ""
         with finishing(job) as challenge:

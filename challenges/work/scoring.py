@@ -6,7 +6,7 @@ from challenges.standings import update_standings
 from challenges.work.jobs import enqueue, finishing
 from challenges.work.loaded import Sources, solution_of
 from grader.grading import grade
-from grader.outcomes import Outcome, Rejected, Scored
+from grader.outcomes import MetricFault, Outcome, Rejected, Scored
 
 FAILED_MESSAGE = (
     "The site could not score this. That is not your fault, and it used no attempt. "
@@ -17,7 +17,11 @@ FAILED_MESSAGE = (
 def score_submission(job: Job) -> None:
     submission = start(job)
     revision = submission.team.challenge.revision
-    outcome = grade_submission(submission.team.challenge, revision, submission)
+    try:
+        outcome = grade_submission(submission.team.challenge, revision, submission)
+    except MetricFault as fault:
+        fail_submission(job, str(fault))
+        return
     with finishing(job) as challenge:
         if challenge.revision_id == revision.pk:
             challenge.revision = revision
@@ -32,10 +36,10 @@ def start(job: Job) -> Submission:
     return this.select_related("team__challenge__revision").get()
 
 
-def fail_submission(job: Job) -> None:
+def fail_submission(job: Job, fault: str = "The site's log says why.") -> None:
     with finishing(job):
         Submission.objects.filter(pk=job.subject_id).update(
-            status=Submission.Status.FAILED, message=FAILED_MESSAGE
+            status=Submission.Status.FAILED, message=FAILED_MESSAGE, fault=fault
         )
 
 

@@ -8,6 +8,7 @@ from ninja.security import HttpBearer
 
 from challenges.api import router
 from challenges.refusals import Invalid, NotSignedIn, Refusal
+from challenges.request_size import check_length
 from heldout.accounts.models import User
 from heldout.accounts.tokens import token_owner
 
@@ -26,6 +27,7 @@ class TokenAuth(HttpBearer):
                 "and send it as 'Authorization: Bearer TOKEN'."
             )
         request.user = user
+        check_length(request)
         return user
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
@@ -43,5 +45,4 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
 
 @api.exception_handler(ValidationError)
 def refuse_malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    reasons = (f"{problem['loc'][-1]}: {problem['msg']}." for problem in error.errors)
-    return Invalid(" ".join(reasons)).as_json()
+    return Invalid.from_problems(error.errors).as_json()

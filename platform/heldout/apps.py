@@ -1,4 +1,10 @@
 from django.apps import AppConfig
+from django.contrib.admin import apps as admin_apps
+
+
+class TeachingConfig(admin_apps.AdminConfig):
+    default = False
+    default_site = "heldout.admin_site.TeachingSite"
 
 
 class HeldoutConfig(AppConfig):

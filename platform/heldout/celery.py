@@ -12,6 +12,7 @@ from challenges.work.jobs import release_leases
 
 SWEEP_SECONDS = 2.0
 FILE_WORKERS = 2
+BUILD_WORKERS = 2
 
 
 class Sweeper(bootsteps.StartStopStep):
@@ -42,6 +43,7 @@ def start_embedded_workers() -> None:
     check_sandbox.apply_async(queue=Job.Queue.PIPELINES.value)
     _start_worker(app, FILE_WORKERS)
     _start_worker(_app_for(Job.Queue.PIPELINES), settings.PIPELINE_WORKERS)
+    _start_worker(_app_for(Job.Queue.BUILDS), BUILD_WORKERS)
 
 
 def _start_worker(app: Celery, threads: int) -> None:

@@ -26,7 +26,7 @@ INSTALLED_APPS = [
     "heldout",
     "heldout.accounts",
     "challenges",
-    "django.contrib.admin",
+    "heldout.apps.TeachingConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

@@ -5,9 +5,6 @@ from django.urls import include, path
 from heldout.api import api
 from heldout.health import healthz
 
-admin.site.site_header = admin.site.site_title = "Heldout"
-admin.site.index_title = "Teaching"
-admin.site.enable_nav_sidebar = False
 # Django's own admin sign-in would bypass the limits on guessing passwords.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 

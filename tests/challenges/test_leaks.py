@@ -47,6 +47,8 @@ READS = [
     "/api/v1/challenges/toy/leaderboard",
     "/api/v1/challenges/toy/leaderboard?board=private",
     "/api/v1/challenges/toy/submissions",
+    "/api/v1/challenges/toy/exports/private-board.csv",
+    "/api/v1/builds/1",
 ]
 
 
@@ -76,6 +78,7 @@ def everything_a_student_gets(private_labels, ending=close):
         responses.append(student.browser.post(f"/submissions/{ids[1]}/pick/", {"picked": "yes"}))
         responses.append(student.patch("/challenges/toy", daily_limit=None))
         responses.append(student.post("/challenges/toy/reveal"))
+        responses.append(student.post("/imports"))
         own = ("/api/v1/submissions/{}", "/submissions/{}/", "/submissions/{}/file/")
         for _ in range(2):
             for path in READS + [pattern.format(pk) for pattern in own for pk in ids]:

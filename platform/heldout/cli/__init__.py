@@ -3,13 +3,26 @@
 import click
 
 from heldout.cli.adduser import adduser
+from heldout.cli.bundles import export_challenge, import_challenge
+from heldout.cli.create import create
 from heldout.cli.manage import manage
 from heldout.cli.score import score
 from heldout.cli.serve import serve
 from heldout.cli.try_pipeline import try_pipeline
 
 
-@click.group(commands=[serve, adduser, score, try_pipeline, manage])
+@click.group(
+    commands=[
+        serve,
+        adduser,
+        create,
+        import_challenge,
+        export_challenge,
+        score,
+        try_pipeline,
+        manage,
+    ]
+)
 @click.version_option(package_name="heldout")
 def main() -> None:
     """Competitions and autograding for machine-learning courses."""

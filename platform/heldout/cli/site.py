@@ -1,12 +1,18 @@
 """What the commands that touch a site share."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from heldout import data_folder
 from heldout.data_folder import DataFolder
+
+if TYPE_CHECKING:
+    from challenges.models import Challenge
 
 data_option = click.option(
     "--data",
@@ -17,6 +23,37 @@ data_option = click.option(
 
 class Refused(click.ClickException):
     exit_code = 2
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    from challenges.refusals import Refusal
+    from grader.outcomes import InputError, MetricFault
+
+    try:
+        yield
+    except (InputError, MetricFault, Refusal) as refusal:
+        raise Refused(harmless(str(refusal))) from refusal
+    except OSError as error:
+        raise Refused(f"{error.filename}: {error.strerror}.") from error
+
+
+def say(text: str, err: bool = False) -> None:
+    click.echo(harmless(text), err=err)
+
+
+def harmless(text: str) -> str:
+    """A terminal would obey the control codes in a user's text."""
+    return "".join(c for c in text.rstrip() if c.isprintable() or c in "\n\t")
+
+
+def find_challenge(slug: str) -> "Challenge":
+    from challenges.models import Challenge
+
+    if challenge := Challenge.objects.filter(slug=slug).first():
+        return challenge
+    slugs = ", ".join(Challenge.objects.values_list("slug", flat=True))
+    raise Refused(f"There is no challenge “{slug}”. This site has: {slugs}.")
 
 
 def choose_site(data: Path | None) -> DataFolder:

@@ -1,68 +1,16 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-import pytest
-from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from challenges.authoring.editing import edit_team
 from challenges.models import Challenge, Revision, Submission
-from tests.toy import LABELS, ROWS, TEST, TRAIN, predictions, run_jobs, solution
+from tests.toy import make_toy
 
 ADMIN = "/admin/challenges/challenge"
-SCORING = {"season": 1, "max_clusters": 20}
 SETTINGS = {"title": "Toy", "slug": "toy", "published": "on", "daily_limit": 20, "final_picks": 2}
 SETTINGS |= {"accepts": "both", "time_limit": 60}
-
-
-def add(instructor, train=TRAIN, test=TEST, truth=None, **fields):
-    tables = {"train_file": train, "test_file": test, "solution_file": truth or solution()}
-    files = {name: SimpleUploadedFile(f"{name}.csv", content) for name, content in tables.items()}
-    form = SETTINGS | SCORING | {"task": "classification"} | files | fields
-    return instructor.browser.post(f"{ADMIN}/add/", form, follow=True)
-
-
-def stored_files():
-    return {path for path in settings.DATA_FOLDER.files.rglob("*") if path.is_file()}
-
-
-def test_three_files_make_a_challenge_whose_sample_scores(instructor, student):
-    assert "has been created" in add(instructor, metric="accuracy", beside=["f1"]).text
-    sample = student.get("/challenges/toy/files/sample_submission.csv").getvalue()
-    result = student.send(sample)
-    assert (result["public_score"], list(result["public_metrics"])) == (0.5, ["accuracy", "f1"])
-    assert Challenge.objects.get().owner == instructor.user
-    assert "The positive class is 1." in student.page("/c/toy/")
-
-
-@pytest.mark.parametrize(
-    ("fields", "cause"),
-    [
-        ({"test": solution()}, "test file"),
-        ({"truth": solution(LABELS[:-1])}, "ids differ"),
-        ({"metric": "rmse"}, "classification"),
-        ({"metric": "roc_auc", "truth": solution(LABELS[:ROWS] + [1] * ROWS)}, "undefined"),
-    ],
-)
-def test_an_unsound_challenge_is_refused_and_leaves_nothing(instructor, fields, cause):
-    before = stored_files()
-    response = add(instructor, **fields)
-    assert cause in response.context["adminform"].non_field_errors()[0].lower()
-    assert not Challenge.objects.exists()
-    assert stored_files() == before
-
-
-def test_a_slug_that_is_taken_is_refused(toy, instructor):
-    assert "already exists" in add(instructor).text
-
-
-def test_without_usage_the_public_board_is_final(instructor, student):
-    add(instructor, truth=predictions(), metric="accuracy")
-    instructor.post("/challenges/toy/reveal")
-    result = student.score(30, 0)
-    assert (result["public_score"], result["private_score"]) == (0.5, None)
-    assert "There is no private board" in student.page("/c/toy/leaderboard/?board=private")
 
 
 def test_times_are_typed_in_the_viewers_zone(toy, instructor):
@@ -94,35 +42,28 @@ def test_close_then_reveal_with_an_extension_shown_first(toy, instructor, studen
     instructor.browser.post(f"{ADMIN}/{toy.pk}/reveal/", {"extended": team.pk})
     assert Challenge.objects.get().is_revealed
     edited = instructor.browser.post(f"{ADMIN}/{toy.pk}/change/", SETTINGS, follow=True)
-    assert "was changed successfully" in edited.text
+    assert "have been saved" in edited.text
     assert Challenge.objects.get().is_closed
 
 
-def test_the_ranking_metric_can_be_changed(toy, instructor, student):
-    chosen = SCORING | {"metric": "f1_macro", "beside": ["f1_macro", "accuracy"]}
-    page = instructor.browser.post(f"{ADMIN}/{toy.pk}/scoring/", chosen, follow=True).text
-    assert "takes effect once" in page
-    run_jobs()
-    assert student.get("/challenges/toy").json()["metrics"] == ["f1_macro", "accuracy"]
-
-
 def test_deleting_a_challenge_takes_its_rows_and_files(
-    instructor, student, django_capture_on_commit_callbacks
+    instructor, student, stored_files, django_capture_on_commit_callbacks
 ):
-    before = stored_files()
-    add(instructor)
+    toy = make_toy(owner=instructor.user)
+    instructor.submit_form(f"{ADMIN}/{toy.pk}/files/", file=b"notes")
     student.score(3)
     student.upload()
     with django_capture_on_commit_callbacks(execute=True):
-        instructor.browser.post(f"{ADMIN}/{Challenge.objects.get().pk}/delete/", {"post": "yes"})
+        instructor.browser.post(f"{ADMIN}/{toy.pk}/delete/", {"post": "yes"})
     assert [model.objects.count() for model in (Challenge, Revision, Submission)] == [0, 0, 0]
-    assert stored_files() == before
+    assert stored_files() == set()
 
 
 def test_an_extension_is_granted_on_the_teams_page(toy, instructor, student):
     instructor.browser.post(f"{ADMIN}/{toy.pk}/close/")
     student.score(30)
     form = {"name": "student", "extended_until_0": "2099-01-01", "extended_until_1": "12:00"}
+    form["extra_attempts"] = 0
     team = toy.teams.get(name="student")
     instructor.browser.post(f"/admin/challenges/team/{team.pk}/change/", form)
     assert student.board() == [(1, "student", 1)]
@@ -142,3 +83,52 @@ def test_a_form_that_lay_open_changes_only_what_was_typed(toy, instructor):
 
     saved = Challenge.objects.get()
     assert (saved.summary, saved.daily_limit, saved.is_closed) == ("Reworded.", 3, True)
+
+
+def test_a_draft_is_tried_as_a_student_and_then_published(instructor, student):
+    draft = make_toy(owner=instructor.user, published=False)
+    assert "Private</a>" in instructor.page("/c/toy/leaderboard/")
+    instructor.browser.get(f"{ADMIN}/{draft.pk}/as-student/")
+    seen = instructor.page("/c/toy/leaderboard/")
+    assert "as a student does" in seen
+    assert not [link for link in ("Private</a>", "Edit</a>", "Teach</a>") if link in seen]
+    assert instructor.score(30)["public_score"] == 1
+    assert student.browser.get("/c/toy/").status_code == 404
+
+    assert "/c/toy/" in instructor.submit_form(f"{ADMIN}/{draft.pk}/publish/").text
+    assert student.board() == []
+    assert "Edit</a>" in instructor.page("/c/toy/")
+
+
+def test_extra_files_are_offered_replaced_and_removed(toy, instructor, student):
+    def add(name, content):
+        file = SimpleUploadedFile(name, content)
+        return instructor.submit_form(f"{ADMIN}/{toy.pk}/files/", file=file).text
+
+    add("Größen & mehr.txt", b"old")
+    add("Größen & mehr.txt", b"new")
+    add("my plot.svg", b"<svg><script>alert(1)</script></svg>")
+    assert "own files" in add("Train.csv", b"x")
+    instructor.patch("/challenges/toy", description="![A plot](<my plot.svg>)")
+
+    page = student.page("/c/toy/")
+    assert "Größen &amp; mehr.txt</a>" in page
+    assert ('<img src="files/my%20plot.svg"' in page, "my plot.svg</a>" in page) == (True, False)
+    assert student.get("/challenges/toy/files/Größen & mehr.txt").getvalue() == b"new"
+    assert "sandbox" in student.browser.get("/c/toy/files/my plot.svg")["Content-Security-Policy"]
+
+    instructor.submit_form(f"{ADMIN}/{toy.pk}/files/", remove="my plot.svg")
+    assert student.get("/challenges/toy").json()["files"][3:] == ["Größen & mehr.txt"]
+
+
+def test_every_field_has_help(toy, instructor, student):
+    submission = student.score(3)["id"]
+    team = toy.teams.get(name="student").pk
+    own = [
+        f"{ADMIN}/{toy.pk}/{name}/" for name in ("change", "scoring", "files", "assistants", "copy")
+    ]
+    others = [f"team/{team}/change", "team/add", f"submission/{submission}/change"]
+    others += ["challenge/add", "challenge/import"]
+    for path in own + [f"/admin/challenges/{other}/" for other in others]:
+        form = instructor.browser.get(path).context["adminform"].form
+        assert [field.name for field in form if not field.help_text] == []

@@ -48,7 +48,7 @@ def test_a_description_can_neither_run_nor_load_anything(toy, visitor):
     edit_challenge(toy, {"description": text, "title": "<i>g</i>"})
     page = visitor.page("/c/toy/")
     assert "<strong>f</strong>" in page
-    for harm in ("<script>a", 'href="javascript', "elsewhere.example", "<i>g"):
+    for harm in ("<script>a", 'href="javascript', 'src="http', "<i>g"):
         assert harm not in page
 
 

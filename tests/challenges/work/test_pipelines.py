@@ -2,13 +2,12 @@
 
 import pytest
 
-from challenges.authoring.creating import change_rules
 from challenges.authoring.editing import edit_challenge
 from challenges.models import Job, SandboxReport, Submission
 from challenges.work import jobs, pipelines
 from grader.rules import Rules
 from grader.sandbox import SandboxError
-from tests.toy import PIPELINE, run_jobs
+from tests.toy import PIPELINE, change_rules, run_jobs
 
 
 def send(person, source=PIPELINE, **how):

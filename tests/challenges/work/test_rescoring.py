@@ -1,12 +1,11 @@
 import pytest
 
-from challenges.authoring.creating import change_rules
 from challenges.models import Job
 from challenges.tasks import run_next_job
 from challenges.work import jobs, rescoring, scoring
 from grader.outcomes import InputError
 from grader.rules import Rules
-from tests.toy import LABELS, make_toy, run_jobs
+from tests.toy import LABELS, change_rules, make_toy, run_jobs, solution
 
 ALL_POSITIVE = b"kind\n" + b"1\n" * len(LABELS)
 BY_RECALL = Rules("classification", ("recall", "accuracy"))
@@ -64,8 +63,9 @@ def test_a_metric_of_another_kind_of_prediction_is_refused(toy):
     assert not Job.objects.exists()
 
 
-def test_the_metric_is_final_after_the_reveal(toy, instructor):
-    instructor.post("/challenges/toy/reveal")
-    with pytest.raises(InputError, match="final"):
-        change_rules(toy, BY_RECALL)
-    assert toy.revisions.count() == 1
+def test_a_second_change_keeps_the_solution_of_the_first(toy, student):
+    student.score(30)
+    change_rules(toy, toy.revision.rules, solution([1 - label for label in LABELS]))
+    change_rules(toy, BY_RECALL)
+    run_jobs()
+    assert student.board() == [(1, "student", 0)]

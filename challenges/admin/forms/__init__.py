@@ -1,0 +1,1 @@
+"""The forms of admin's own pages."""

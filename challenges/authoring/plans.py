@@ -1,0 +1,127 @@
+"""What each kind of build would make. This is the slow part, and it writes nothing."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+from django.utils.text import capfirst, slugify
+
+from challenges.authoring import bundling
+from challenges.authoring.builtins import secret_generator
+from challenges.authoring.creating import page_of, publication_of
+from challenges.builtin import BUILTINS, is_generated
+from challenges.models import Build, Challenge
+from challenges.models.build import Report
+from grader import bundles
+from grader.blueprint import Baseline
+from grader.publishing import Publication, prepare
+from grader.rules import Rules
+
+Tell = Callable[[str], None]
+
+SAME_TABLE = (
+    "This copy and its original come from one table, so the training rows of each hold hidden "
+    "rows of the other. Anyone who kept the original's files can look many answers up."
+)
+SAME_FILES = (
+    "This copy has the same hidden rows as its original, whose scores and solution tell of them."
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    publication: Publication
+    baselines: Sequence[Baseline]
+    settings: Mapping[str, Any]
+    report: Report
+    attachments: Mapping[str, bytes] = field(default_factory=dict)
+
+
+def plan_table(build: Build, table: bytes, tell: Tell) -> Plan:
+    from grader.design.designing import design  # only now, since it imports scikit-learn
+
+    assert build.order.choices is not None
+    made = design(table, build.order.choices, _generator(build), tell)
+    name = _bare(build.name)
+    title = capfirst(name.replace("_", " ").replace("-", " ").strip())[:120] or "Challenge"
+    page = {
+        "slug": slugify(name)[:40] or "challenge",
+        "title": title,
+        "description": made.description,
+    }
+    report = Report(
+        outline=made.preview.outline,
+        preview=made.preview,
+        asked=build.order.choices,
+        proposed_description=made.description,
+        proposed_rules=made.rules,
+    )
+    plan = Plan(made.publication, made.baselines, page, report)
+    if build.original:
+        return _as_copy_of(build.original, plan, SAME_TABLE)
+    if build.challenge and build.report.proposed_rules == made.rules:
+        return _ruled_by(build.challenge.revision.rules, plan)
+    return plan
+
+
+def plan_import(build: Build, archive: bytes, tell: Tell) -> Plan:
+    tell("Reading the files")
+    order = build.order
+    bundle = bundles.from_files(
+        bundles.unpack(archive),
+        slug=order.settings.get("slug"),
+        title=order.settings.get("title"),
+        task=order.task,
+        metric=order.metric,
+        fallback_name=_bare(build.name),
+    )
+    settings, notes = bundling.settings_from(bundle.settings)
+    tell("Checking that they make a sound challenge")
+    publication = publication_of(bundle.blueprint)
+    report = Report((*bundle.notes, *notes, *publication.notes))
+    settings = page_of(bundle.blueprint) | settings
+    return Plan(publication, bundle.blueprint.baselines, settings, report, bundle.attachments)
+
+
+def plan_copy(build: Build, upload: bytes, tell: Tell) -> Plan:
+    original = build.original
+    assert original is not None
+    if original.recipe:
+        tell("Drawing new rows")
+        blueprint = BUILTINS[original.recipe](_generator(build))
+        warning = "" if is_generated(original.recipe) else SAME_TABLE
+    else:
+        tell("Copying the files")
+        blueprint, warning = bundling.blueprint_of(original), SAME_FILES
+    plan = Plan(publication_of(blueprint), blueprint.baselines, {}, Report())
+    return _as_copy_of(original, plan, warning)
+
+
+def _as_copy_of(original: Challenge, plan: Plan, warning: str) -> Plan:
+    """Whatever its instructor has changed since carries over, but for the dates."""
+    hints = dict(original.teams.filter(is_baseline=True).values_list("name", "hint"))
+    lasting = (*bundling.LASTING_SETTINGS, "recipe")
+    return Plan(
+        _ruled_by(original.revision.rules, plan).publication,
+        [replace(each, hint=hints.get(each.name, each.hint)) for each in plan.baselines],
+        page_of(original) | {name: getattr(original, name) for name in lasting},
+        replace(plan.report, notes=(warning,) if warning else ()),
+        bundling.attachments_of(original),
+    )
+
+
+def _ruled_by(rules: Rules, plan: Plan) -> Plan:
+    old = plan.publication
+    if old.loaded.rules == rules:
+        return plan
+    return replace(plan, publication=prepare(old.train, old.test, old.solution, rules))
+
+
+def _generator(build: Build) -> np.random.Generator:
+    return secret_generator(f"build {build.seed}")
+
+
+def _bare(filename: str) -> str:
+    return PurePath(filename).name.partition(".")[0]

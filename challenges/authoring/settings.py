@@ -1,0 +1,69 @@
+"""A challenge's settings as they come from outside: the API, a command or a challenge.toml."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Annotated, Any
+
+import pydantic
+from django.core.exceptions import ValidationError
+from django.db import models
+from pydantic import AwareDatetime, BeforeValidator, StrictBool, StrictInt, StringConstraints
+
+from challenges.models import Challenge
+from challenges.refusals import Invalid
+
+
+def _written_out(value: object) -> object:
+    """pydantic would take 20300501 for a number of seconds, and so for a day in 1970."""
+    if not isinstance(value, datetime) and not re.match(r"\d{4}-", str(value)):
+        raise ValueError("write a time as 2030-05-01T18:00:00Z")
+    return value
+
+
+Moment = Annotated[AwareDatetime, BeforeValidator(_written_out)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00]*$")]
+
+
+class Settings(pydantic.BaseModel, extra="forbid"):
+    """Only the fields that are sent change."""
+
+    slug: Text = ""
+    title: Text = ""
+    summary: Text = ""
+    description: Text = ""
+    accepts: Challenge.Accepts = Challenge.Accepts.BOTH
+    time_limit: StrictInt = 60
+    starter: Text = ""
+    published: StrictBool = True
+    daily_limit: StrictInt | None = None
+    final_picks: StrictInt = 2
+    opens_at: Moment | None = None
+    closes_at: Moment | None = None
+    reveal_at_close: StrictBool = False
+
+
+def parse_settings(values: Mapping[str, object]) -> dict[str, Any]:
+    try:
+        return Settings.model_validate(values).model_dump(exclude_unset=True)
+    except pydantic.ValidationError as error:
+        raise Invalid.from_problems(error.errors()) from error
+
+
+def check_new(settings: Mapping[str, Any]) -> None:
+    """So that a slug that is taken is refused before the slow work, and not only after it."""
+    challenge = Challenge(**settings)
+    unset = [field.name for field in Challenge._meta.fields if field.name not in settings]
+    validate(challenge, exclude=unset)
+
+
+def validate(subject: models.Model, exclude: list[str] | None = None) -> None:
+    try:
+        subject.full_clean(exclude)
+    except ValidationError as error:
+        reasons = (
+            message if name == "__all__" else f"{name}: {message}"
+            for name, messages in error.message_dict.items()
+            for message in messages
+        )
+        raise Invalid(" ".join(reasons)) from error
