@@ -3,7 +3,6 @@
 import os
 import platform
 import re
-import site
 import sys
 import sysconfig
 from collections.abc import Collection, Iterator, Sequence
@@ -28,9 +27,9 @@ _CODE = re.compile(r"\.(pyc?|pyi|so[.0-9]*)$")
 
 def python_folders() -> list[Path]:
     """Not all of `sys.path`: that also has the checkout, and whatever folder the site ran in."""
-    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    on_path = {Path(entry).resolve() for entry in sys.path}
-    return sorted({Path(folder).resolve() for folder in folders} & on_path)
+    # By name, since `uv run --with` layers environments that `site` does not know of.
+    packages = [entry for entry in sys.path if Path(entry).name in _PACKAGE_FOLDERS]
+    return sorted({Path(folder).resolve() for folder in (sysconfig.get_path("stdlib"), *packages)})
 
 
 def roots() -> list[Path]:

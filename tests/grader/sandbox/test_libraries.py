@@ -78,3 +78,14 @@ def test_native_code_that_cannot_allocate_is_out_of_memory(sandbox, source, last
         job.call(RUN, source=LOADED + source)
     assert stopped.value.reason is Stop.MEMORY
     assert last_words in job.output
+
+
+def test_a_library_in_a_further_environment_imports(new_sandbox, tmp_path, monkeypatch):
+    for folder, module in (("site-packages", "booster"), ("checkout", "solutions")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / f"{module}.py").write_text("reply = {'imported': True}")
+        monkeypatch.syspath_prepend(tmp_path / folder)
+    with new_sandbox().job(Limits()) as job:
+        assert job.call(RUN, source="from booster import reply") == {"imported": True}
+        source = f"open('{tmp_path}/checkout/solutions.py')"
+        assert job.call(f"{RUNNING}:attempt", source=source) == {"outcome": "refused"}
