@@ -18,14 +18,15 @@ def try_pipeline(file: Path, slug: str, data: Path | None) -> None:
     from challenges.refusals import Refusal
     from challenges.submitting import admit
     from challenges.templatetags.heldout import score
-    from challenges.work.pipelines import report_on_sandbox, run_file
+    from challenges.work.pipelines import run_file, sandbox
     from grader.pipelines import Verdict
 
     challenge = Challenge.objects.filter(slug=slug).first()
     if challenge is None:
         slugs = ", ".join(Challenge.objects.values_list("slug", flat=True))
         raise Refused(f"There is no challenge “{slug}”. This site has: {slugs}.")
-    report_on_sandbox()
+    if problem := sandbox.problem():
+        raise Refused(problem)
     try:
         admit(challenge, file.name, file.stat().st_size, check=True)
     except Refusal as refusal:
