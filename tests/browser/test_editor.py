@@ -1,4 +1,5 @@
 import re
+import textwrap
 
 from playwright.sync_api import expect
 
@@ -12,8 +13,17 @@ def test_a_student_checks_mends_and_submits_a_pipeline(site, page):
     page.get_by_role("button", name="Sign in").click()
 
     editor, result = page.get_by_label("Your pipeline"), page.locator("#editor-result")
-    page.get_by_role("button", name="Check").click()
+    check = page.get_by_role("button", name="Check")
+    check.evaluate("button => button.scrollIntoView({block: 'end', behavior: 'instant'})")
+    check.click()
     expect(result).to_contain_text("It runs", timeout=60_000)
+    expect(result).to_be_in_viewport()
+
+    starter = editor.input_value()
+    editor.press("Control+a")
+    editor.press("Tab")
+    expect(editor).to_have_value(textwrap.indent(starter, "    "))
+    page.get_by_role("button", name="Back to the example").click()
 
     editor.press("Control+End")
     page.keyboard.type('\nif True:\nprint("<b>hello</b>", 1 / 0)')

@@ -60,6 +60,20 @@ function setUpEditor(form) {
   // Unlike setting the value, this keeps the browser's undo working.
   const type = (text) => document.execCommand("insertText", false, text);
 
+  function indent() {
+    const { value, selectionStart, selectionEnd } = source;
+    if (selectionStart === selectionEnd) return type("    ");
+    const start = value.slice(0, selectionStart).lastIndexOf("\n") + 1;
+    source.selectionStart = start;
+    type(value.slice(start, selectionEnd).replace(/^(?=.)/gm, "    "));
+    source.selectionStart = start;
+  }
+
+  // The buttons are often at the screen's lower edge, and the answer comes beneath them.
+  form.addEventListener("htmx:afterRequest", () => {
+    document.getElementById("editor-result").scrollIntoView({ block: "nearest" });
+  });
+
   form.addEventListener("reset", (event) => {
     event.preventDefault();
     source.select();
@@ -71,7 +85,7 @@ function setUpEditor(form) {
   source.addEventListener("keydown", (event) => {
     if (event.key === "Tab" && !event.shiftKey && lastKey !== "Escape") {
       event.preventDefault();
-      type("    ");
+      indent();
     } else if (event.key === "Enter" && !event.isComposing) {
       event.preventDefault();
       const line = source.value.slice(0, source.selectionStart).split("\n").pop();
