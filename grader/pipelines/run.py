@@ -35,7 +35,7 @@ class Run:
     traceback: str = ""
     output: str = ""
     seconds: float | None = None
-    """For the fit and the trial on training rows."""
+    """For the fit and the trial on training rows, if both succeeded."""
     training: Scores | None = None
     notes: tuple[str, ...] = ()
     """On how the model was run. Those on its predictions are in `outcome`."""

@@ -49,12 +49,14 @@ def _fit(job: Job, dataset: Dataset, file: bytes, filename: str, limits: Limits)
         reply = job.call(
             f"{_STEPS}:fit", pickled_learner=dataset.pickled_learner, file=file, filename=filename
         )
-        run = replace(run, seconds=time.perf_counter() - started, notes=read_notes(reply))
+        seconds = time.perf_counter() - started
+        run = replace(run, notes=read_notes(reply))
         trial = read_predictions(reply, dataset.learner, 1, len(dataset.trial_truth.values))
     except (Fault, Stopped) as fault:
         return _failed(run, fault, job, limits)
     training, warnings = score_trial(dataset, trial)
-    return replace(run, output=_output(job), training=training, notes=run.notes + warnings)
+    notes = run.notes + warnings
+    return replace(run, output=_output(job), seconds=seconds, training=training, notes=notes)
 
 
 def _test(job: Job, dataset: Dataset, fitted: Run) -> Run:

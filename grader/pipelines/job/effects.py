@@ -32,6 +32,11 @@ class Effects:
     is_setup: bool = False
     """It acts on the libraries, so any model may depend on it."""
 
+    @property
+    def passes_on(self) -> bool:
+        """Whether it can carry one variable's value into another, as `df.head()` cannot."""
+        return bool(self.binds or self.reads - self.alters)
+
 
 def effects_of(statement: ast.stmt, origins: Origins) -> Effects:
     scope = symtable.symtable(ast.unparse(statement), "statement", "exec")

@@ -34,8 +34,9 @@ def report(error: BaseException, features: pd.DataFrame) -> tuple[str, str]:
     """The message, with a hint where there is one, and the traceback."""
     if isinstance(error, InputError):
         return str(error), ""
-    trace = _own_traceback(error)
-    return "\n".join(filter(None, [summary(error), hint_for(error, features)])), trace
+    trace, headline = _own_traceback(error), summary(error)
+    message = "\n".join(filter(None, [headline, hint_for(error, features)]))
+    return message, "" if trace == headline else trace
 
 
 def summary(error: BaseException) -> str:

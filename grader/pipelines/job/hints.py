@@ -90,7 +90,14 @@ def _by_type(error: BaseException) -> str:
                 f"{name} is not installed here. Use the libraries that the challenge's page lists, "
                 "or ask your instructor to add it. Code of your own must all be in the one file."
             )
-        case FileNotFoundError() | PermissionError(filename=str()):
+        case PermissionError(filename=str()):
+            return (
+                "A submission cannot open the site's files, or data sets that come with a "
+                f"library. {_NO_DATA}"
+            )
+        case SyntaxError(text=str(line)) if line.lstrip().startswith(("!", "%")):
+            return "Lines with ! or % work only in a notebook. Take them out, or send the .ipynb."
+        case FileNotFoundError():
             return f"Files on your own disk are not here. {_NO_DATA}"
         case EOFError():
             return "Nobody is there to answer input(). Write the value into the file."

@@ -6,12 +6,14 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
 from grader.pipelines.job.cells import read_cells
-from grader.pipelines.job.effects import Effects, effects_of
+from grader.pipelines.job.effects import Effects, Import, effects_of
 from grader.pipelines.job.sources import new_module, remember
+from grader.wording import listing
 
 # What a cell that cannot be parsed may have been meant to define or change.
 _MAY_DEFINE = re.compile(r"^[ \t]*(?:def |class |.*\bimport )?([\w, ]+)", re.MULTILINE)
@@ -25,6 +27,7 @@ class _Statement:
     code: ast.Module | str
     """The whole cell's text where it cannot be parsed, so that running it raises the error."""
     effects: Effects
+    first_line: str
 
 
 class _Dependencies:
@@ -35,6 +38,8 @@ class _Dependencies:
         self._looks_up: defaultdict[str, set[str]] = defaultdict(set)
         self._part_of: dict[str, str | None] = {}
         self.setup: set[int] = set()
+        self.needs: dict[int, set[int]] = {}
+        """For each statement, those that it depends on."""
         for number, statement in enumerate(statements):
             self._add(number, statement.effects)
 
@@ -45,7 +50,8 @@ class _Dependencies:
         return set().union(*(self._made_by[name] for name in reached))
 
     def _add(self, number: int, effects: Effects) -> None:
-        needed = {number} | self.of(*effects.reads)
+        self.needs[number] = self.of(*effects.reads)
+        needed = {number} | self.needs[number]
         later = effects.reads_later.union(*(self._looks_up[name] for name in effects.reads))
         changed = effects.binds | self._sharing(effects.alters)
         if effects.always_binds:
@@ -80,15 +86,22 @@ def run_notebook(
     if not (defined := [name for name in choices if dependencies.of(name)]):
         return {}
     wanted, *passed_over = defined
-    numbers = dependencies.of(wanted, *settings) | dependencies.setup
-    needed = [statements[number] for number in sorted(numbers)]
-    cells = ", ".join(dict.fromkeys(statement.cell for statement in needed))
+    numbers = sorted(dependencies.of(wanted, *settings) | dependencies.setup)
+    cells = ", ".join(dict.fromkeys(statements[number].cell for number in numbers))
     notes.append(f"Ran only the lines that {wanted} depends on, in {cells}.")
     notes += [f"The notebook also defines {name}, but {wanted} counts." for name in passed_over]
     # The name that Jupyter gives it.
     variables = new_module("__main__")
-    for statement in needed:
-        exec(compile(statement.code, statement.cell, "exec", _LAZY_ANNOTATIONS), variables)
+    for number in numbers:
+        statement = statements[number]
+        try:
+            exec(compile(statement.code, statement.cell, "exec", _LAZY_ANNOTATIONS), variables)
+        except Exception:
+            # The line that fails, such as read_csv, is seldom the one to change.
+            later = (statements[n] for n in numbers if number in dependencies.needs[n])
+            if lines := listing(each.first_line for each in later if each.effects.passes_on):
+                notes.append(f"{wanted} needs the line that failed because of these: {lines}.")
+            raise
     return variables
 
 
@@ -96,14 +109,27 @@ def _statements(cells: dict[str, str]) -> Iterator[_Statement]:
     origins: dict[str, ast.stmt] = {}
     for cell, source in cells.items():
         remember(cell, source)
+        lines = source.split("\n")
         try:
-            for node in map(_without_fit, ast.parse(source).body):
+            for node in map(_without_fit, _with_imports_apart(ast.parse(source).body)):
                 effects = effects_of(node, origins)
                 origins |= dict.fromkeys(effects.binds, node)
-                yield _Statement(cell, ast.Module([node], []), effects)
+                yield _Statement(cell, ast.Module([node], []), effects, lines[node.lineno - 1])
         except SyntaxError:
             names = re.findall(r"\w+", " ".join(_MAY_DEFINE.findall(source)))
-            yield _Statement(cell, source, Effects(binds=set(names)))
+            yield _Statement(cell, source, Effects(binds=set(names)), lines[0])
+
+
+def _with_imports_apart(nodes: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
+    """Of `import numpy, seaborn`, the half that is not needed may not be installed."""
+    for node in nodes:
+        if isinstance(node, Import):
+            for alias in node.names:
+                single = copy(node)
+                single.names = [alias]
+                yield single
+        else:
+            yield node
 
 
 def _without_fit(node: ast.stmt) -> ast.stmt:

@@ -42,6 +42,8 @@ def test_usual_mistakes_in_a_model_get_a_hint(run, slug, model, expected):
         ("pd.read_csv(r'C:\\Users\\me\\train.csv')", "Files on your own disk are not here"),
         ("open('train.csv')", "Files on your own disk are not here"),
         ("import subprocess, sys; subprocess.run([sys.executable, '-V'])", "cannot start programs"),
+        ("from sklearn.datasets import load_iris; load_iris()", "data sets that come with"),
+        ("!pip install xgboost", "work only in a notebook"),
         ("input('Degree?')", "Nobody is there to answer"),
         ("import sys; sys.exit()", "Take out exit()"),
     ],
@@ -88,6 +90,12 @@ def test_a_traceback_has_the_students_lines_and_no_others(run):
     ]
     assert result.traceback.count("File") == 1
     assert result.output == "dividing\n"
+
+
+def test_a_failed_fit_has_no_time_and_no_traceback_that_repeats_its_message(run):
+    result = run("penguins", building("SVC()"))
+    assert error(result).startswith("ValueError: could not convert")
+    assert (result.seconds, result.traceback) == (None, "")
 
 
 def test_a_syntax_error_shows_its_line(run):

@@ -67,6 +67,8 @@ def test_a_students_whole_notebook_is_scored(run_cells):
         "A = 2\nclass Own(Telling):\n    def __init__(self, alpha=A):\n"
         "        super().__init__(alpha)\nA = 3\nmodel = Own()",
         "from math import *\nmodel = Telling(floor(e))",
+        "import no_such_plots, math\nmodel = Telling(math.floor(2.5))",
+        "from math import retired, floor\nmodel = Telling(floor(2.5))",
     ],
 )
 def test_the_last_definition_counts(run_cells, later):
@@ -91,6 +93,15 @@ def test_the_last_definition_counts(run_cells, later):
 )
 def test_a_last_definition_that_cannot_run_never_falls_back(run_cells, later, expected):
     assert expected in error(run_cells(LOAD, "model = Telling(1)", later))
+
+
+def test_a_model_built_from_the_data_is_shown_the_lines_that_tie_it_there(run_cells):
+    result = run_cells(LOAD, "X.hist()\nwidth = len(X.columns)", "model = Telling(width)")
+    assert "FileNotFoundError" in error(result)
+    assert result.notes[1] == (
+        'model needs the line that failed because of these: "X, y = train.iloc[:, 1:], train.y", '
+        '"width = len(X.columns)", "model = Telling(width)".'
+    )
 
 
 def test_settings_of_the_libraries_are_kept(run_cells):
