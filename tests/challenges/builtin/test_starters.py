@@ -1,30 +1,21 @@
-from contextlib import closing
-
-import pytest
-
-from grader.pipelines import PRELOAD, Stage, Verdict, load_dataset, run_pipeline
-from grader.sandbox import Limits, Sandbox
+from grader.pipelines import Stage, Verdict, load_dataset, run_pipeline
+from grader.sandbox import Limits
+from tests.grader.pipelines.building import pipeline_sandbox
 
 
-@pytest.fixture(scope="module")
-def sandbox():
-    with closing(Sandbox(PRELOAD)) as sandbox:
-        if problem := sandbox.problem():
-            pytest.skip(problem)
-        yield sandbox
-
-
-def run_starter(sandbox, install):
+def run_starter(install):
     files, starter = install.publication, install.blueprint.starter.encode()
     dataset = load_dataset(files.loaded, files.train, files.test)
-    run = run_pipeline(sandbox, dataset, starter, "starter.py", Limits(), stage=Stage.TEST)
+    run = run_pipeline(
+        pipeline_sandbox(), dataset, starter, "starter.py", Limits(), stage=Stage.TEST
+    )
     assert run.verdict is Verdict.OK, run.message
     return run
 
 
-def test_the_starter_reaches_the_lowest_rung_and_leaves_the_top_one(sandbox, slug, installs):
+def test_the_starter_reaches_the_lowest_rung_and_leaves_the_top_one(slug, installs):
     for install in installs(slug)[:2]:
-        run = run_starter(sandbox, install)
+        run = run_starter(install)
         assert not run.output
         # Some starters are the lowest rung's own model, and tie with it up to rounding.
         assert install.gains(run.predictions, over=install.rungs[0]).round(6).min() >= 0

@@ -1,18 +1,21 @@
 """Datasets to run pipelines on, and short ways to write those."""
 
 import json
+import os
 import re
 import textwrap
 from functools import cache
 
 import numpy as np
 import pandas as pd
+import pytest
 from sklearn.utils import all_estimators
 
 from challenges.builtin import BUILTINS
-from grader.pipelines import Verdict, load_dataset
+from grader.pipelines import PRELOAD, Verdict, load_dataset
 from grader.publishing import prepare
 from grader.rules import Rules
+from grader.sandbox import Sandbox
 
 _HOMES = {name: estimator.__module__ for name, estimator in all_estimators()} | {
     "make_pipeline": "sklearn.pipeline",
@@ -21,6 +24,15 @@ _HOMES = {name: estimator.__module__ for name, estimator in all_estimators()} | 
     "TransformerMixin": "sklearn.base",
     "KFold": "sklearn.model_selection",
 }
+
+# One for all tests, since it takes seconds to start. It ends with this process.
+_SANDBOX = Sandbox(PRELOAD)
+
+
+def pipeline_sandbox():
+    if (problem := _SANDBOX.problem()) and "Run Heldout on Linux" in problem:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(problem)
+    return _SANDBOX
 
 
 def source(text):
