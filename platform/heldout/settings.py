@@ -25,6 +25,7 @@ USE_I18N = False
 INSTALLED_APPS = [
     "heldout",
     "heldout.accounts",
+    "heldout.workshops",
     "challenges",
     "heldout.apps.TeachingConfig",
     "django.contrib.auth",

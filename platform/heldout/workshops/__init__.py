@@ -1,0 +1,1 @@
+"""A room of people, a set of challenges and a join code."""
