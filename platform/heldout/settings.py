@@ -7,6 +7,7 @@ import django_stubs_ext
 import environ
 
 from heldout.data_folder import DataFolder
+from heldout.reach import Reach
 
 # Lets generic classes such as ModelAdmin[Team] be written at run time.
 django_stubs_ext.monkeypatch()
@@ -18,9 +19,14 @@ DATA_FOLDER.create()
 
 SECRET_KEY = DATA_FOLDER.secret.read_text().strip()
 DEBUG = env.bool("HELDOUT_DEBUG", default=False)
-ALLOWED_HOSTS = env.list("HELDOUT_HOSTS", default=[".localhost", "127.0.0.1", "[::1]"])
 TIME_ZONE = env.str("HELDOUT_TIME_ZONE", default="UTC")
 USE_I18N = False
+
+_reach = Reach.from_environment()
+ALLOWED_HOSTS = _reach.allowed_hosts
+LISTENING_URL = _reach.listening_url
+PUBLIC_URL = _reach.public_url
+PROXY_MAY_BE_REMOTE = _reach.proxy_may_be_remote
 
 INSTALLED_APPS = [
     "heldout",
@@ -40,6 +46,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "heldout.proxy.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
