@@ -94,20 +94,24 @@ class ForkServer:
                 env=environment,
                 process_group=0,  # Ctrl-C is for the site, which then closes the socket
             )
-        self._spare = Fork(self._socket)
+        self._spare: Fork | None = None
 
     def is_usable(self) -> bool:
         # A forked copy of the site must not take the same spare as the original.
         return self._owner == os.getpid() and self._process.poll() is None
 
     def take(self) -> Fork:
-        """The spare, which was forked while nobody waited for it."""
-        fork, self._spare = self._spare, Fork(self._socket)
+        fork, self._spare = self._spare or Fork(self._socket), None
         return fork
+
+    def keep_a_spare(self) -> None:
+        """So that the next job's process is forked while nobody waits for it."""
+        self._spare = self._spare or Fork(self._socket)
 
     def close(self) -> None:
         if self.is_usable():
             self._process.terminate()
             self._process.wait()
-        self._spare.close()
+        if self._spare:
+            self._spare.close()
         self._socket.close()

@@ -13,6 +13,7 @@ from grader.sandbox.forks import PATIENCE, Fork
 from grader.sandbox.limits import MAX_THREADS, Limits, SandboxError, Stop, Stopped
 
 _INSPECT_EVERY = 0.05
+_SHORTEST_DEBT = 0.1  # more than a job's start takes, so that one thread is never paused
 _TIME_TO_EXIT = 0.5
 _CHUNK = 1 << 20
 
@@ -33,6 +34,7 @@ class Job:
         self._limits = limits
         self._printed = bytearray()
         self._stopped: Stopped | None = None
+        self._processor_seconds = self._paid_until = 0.0
         self._deadline = time.monotonic() + PATIENCE
         try:
             fork.wait_until_forked()
@@ -104,9 +106,18 @@ class Job:
                 raise Stopped(Stop.TIME)
             if time.monotonic() > inspected + _INSPECT_EVERY:
                 self._inspect()
-                fork.send_signal(signal.SIGCONT)
+                too_fast = self._outruns_one_core(since=inspected)
+                fork.send_signal(signal.SIGSTOP if too_fast else signal.SIGCONT)
                 inspected = time.monotonic()
         return received
+
+    def _outruns_one_core(self, since: float) -> bool:
+        """Busy threads would crowd out the site and other jobs, so a job waits off their time."""
+        with suppress(FileNotFoundError, ProcessLookupError):  # an orphan
+            used = usage.processor_seconds(self._fork.pid)
+            self._paid_until = max(self._paid_until, since) + used - self._processor_seconds
+            self._processor_seconds = used
+        return self._paid_until > time.monotonic() + _SHORTEST_DEBT
 
     def _read_output(self) -> None:
         self._printed += _read(self._fork.output)  # a chunk is more than a pipe holds

@@ -12,7 +12,7 @@ class Limits:
     """For a job as a whole, across all its calls. Sizes are in bytes."""
 
     seconds: float = 60
-    """By the wall clock."""
+    """By the wall clock, at the pace of one core."""
     memory: int = 2_000_000_000
     """On top of what the preloaded modules take."""
     output: int = 100_000

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from grader.sandbox.check import find_problem
@@ -16,6 +16,9 @@ class Sandbox:
 
     A job cannot read this project's files, so `preload` must import every module of it that the
     job will need. `hidden` folders stay unreadable even if they lie among the libraries.
+
+    A process that waits for its job calls `rehearse()` in each preloaded module that has one. A
+    fork copies each page of memory that it touches, and a rehearsal pays for that in advance.
     """
 
     def __init__(self, preload: Sequence[str], hidden: Sequence[Path] = ()) -> None:
@@ -52,7 +55,13 @@ class Sandbox:
     @contextmanager
     def _unchecked_job(self, limits: Limits) -> Iterator[Job]:
         with closing(self._fork()) as fork:
-            yield Job(fork, limits)
+            try:
+                yield Job(fork, limits)
+            finally:
+                # Any sooner, and making the spare would compete with this job for a core.
+                with self._server_lock, suppress(OSError):
+                    if self._server:
+                        self._server.keep_a_spare()
 
     def _fork(self) -> Fork:
         with self._server_lock:

@@ -13,6 +13,12 @@ def threads(pid: int) -> int:
     return int(_status(pid)[20])
 
 
+def processor_seconds(pid: int) -> float:
+    """Of all its threads, those that have ended too."""
+    status = _status(pid)
+    return (int(status[14]) + int(status[15])) / os.sysconf("SC_CLK_TCK")
+
+
 def exit_code(pid: int) -> int | None:
     """As `subprocess` gives it. None while the main thread lives."""
     status = _status(pid)

@@ -1,4 +1,4 @@
-"""Work that the fork server does once, so that no job has to."""
+"""Work that is done ahead, so that no job has to wait for it."""
 
 import pickle
 import pkgutil
@@ -13,6 +13,13 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils import all_estimators
 
 from grader.tasks import TASKS
+
+
+def rehearse() -> None:
+    """The least that passes through what most models share: pandas, validation and BLAS."""
+    rows = pickle.loads(pickle.dumps(pd.DataFrame({"a": np.arange(8.0), "b": np.ones(8)})))
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    model.fit(rows, pd.Series([0, 1] * 4)).predict(rows)
 
 
 def _import_ahead() -> None:
@@ -35,3 +42,4 @@ def _fit_once() -> None:
 
 _import_ahead()
 _fit_once()
+rehearse()

@@ -5,11 +5,12 @@ import pickle
 import pkgutil
 import platform
 import resource
+import select
 import signal
 import sys
 import tempfile
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -23,8 +24,16 @@ from grader.sandbox.replies import Reply, encode
 _NICENESS = 5
 _OPEN_FILES = 128
 
+Rehearsal = Callable[[], object]
 
-def live(server: int, pipes: Sequence[int], scratch: Path, rules: FileRules) -> NoReturn:
+
+def live(
+    server: int,
+    pipes: Sequence[int],
+    scratch: Path,
+    rules: FileRules,
+    rehearsals: Sequence[Rehearsal],
+) -> NoReturn:
     requests, replies, output = pipes
     try:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -35,6 +44,8 @@ def live(server: int, pipes: Sequence[int], scratch: Path, rules: FileRules) -> 
         preloaded = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
         kernel.drop_privileges()
         _close_all_but(requests, replies, *rules.enforce(scratch))
+        kernel.install_filter(seccomp.program(platform.machine(), os.getpid()))
+        _rehearse_while_idle(rehearsals, requests)
         # Held here, or an exception would close them before its message is written.
         channel = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
         _answer(*channel, preloaded)
@@ -74,11 +85,17 @@ def _close_all_but(*kept: int) -> None:
         os.closerange(below + 1, above)
 
 
+def _rehearse_while_idle(rehearsals: Sequence[Rehearsal], requests: int) -> None:
+    waiting = select.poll()
+    waiting.register(requests, select.POLLIN)
+    for rehearse in rehearsals:
+        if not waiting.poll(0):
+            rehearse()
+
+
 def _answer(requests: BinaryIO, replies: BinaryIO, preloaded: int) -> NoReturn:
-    allow_list = seccomp.program(platform.machine(), os.getpid())
     # A spare waits here, with everything done that does not depend on its job.
     _set_limits(pickle.load(requests), preloaded)
-    kernel.install_filter(allow_list)
     reply: Reply = {}
     while True:
         replies.write(encode(reply))

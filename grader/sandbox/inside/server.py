@@ -13,21 +13,26 @@ import signal
 import socket
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from grader.sandbox.confinement import kernel, readable
 from grader.sandbox.confinement.landlock import FileRules
 from grader.sandbox.inside import child, scratch
+from grader.sandbox.inside.child import Rehearsal
 
 _PROBE = "grader.sandbox.inside.probe"
 
 
 class Server:
-    def __init__(self, site: socket.socket, folder: Path, rules: FileRules) -> None:
+    def __init__(
+        self, site: socket.socket, folder: Path, rules: FileRules, rehearsals: Sequence[Rehearsal]
+    ) -> None:
         self._site = site
         self._folder = folder
         self._rules = rules
+        self._rehearsals = rehearsals
         self._jobs: dict[int, tuple[int, Path]] = {}
         """Each job's process and scratch folder, by its lease."""
         self._sockets = select.poll()
@@ -60,7 +65,7 @@ class Server:
             os.close(lease)
         else:
             if pid == 0:
-                child.live(server, pipes, folder, self._rules)
+                child.live(server, pipes, folder, self._rules, self._rehearsals)
             self._jobs[lease] = pid, folder
             self._sockets.register(lease, select.POLLHUP)
             with suppress(ConnectionError):
@@ -82,8 +87,8 @@ def main(preload: list[str], hidden: list[str], temporary: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if ignored, dead jobs would leave no exit code
     os.umask(0o077)
-    for module in (_PROBE, *preload):
-        importlib.import_module(module)
+    modules = [importlib.import_module(name) for name in (_PROBE, *preload)]
+    rehearsals = [module.rehearse for module in modules if hasattr(module, "rehearse")]
     scratch.sweep(Path(temporary))
     folder = scratch.claim(Path(temporary))
     try:
@@ -93,7 +98,7 @@ def main(preload: list[str], hidden: list[str], temporary: str) -> None:
         # A collection in a job would otherwise copy every page that holds an object.
         gc.collect()
         gc.freeze()
-        server = Server(socket.socket(fileno=0), folder, rules)
+        server = Server(socket.socket(fileno=0), folder, rules, rehearsals)
         try:
             server.serve()
         finally:

@@ -1,4 +1,4 @@
-"""A copy of Python and the project that any user can run, wherever the originals lie.
+"""A copy of Python and the project that another user owns, wherever the originals lie.
 
 The project goes into site-packages, as a wheel would put it.
 """
@@ -15,7 +15,7 @@ LIBRARIES = ["numpy", "numpy.libs", "sklearn/datasets", "matplotlib/mpl-data/sam
 _UNUSED = shutil.ignore_patterns("*-packages", "test", "tests", "config-*", "*.opt-?.pyc")
 
 
-def relocate(folder):
+def relocate(folder, owner):
     """Returns the new interpreter and the environment that it needs. Run it in `folder`."""
     base = folder / "python"
     stdlib = Path(sysconfig.get_path("stdlib"))
@@ -36,7 +36,7 @@ def relocate(folder):
     for package in ["grader", "challenges/builtin"]:
         _copy(CHECKOUT / package, packages / package)
     _copy(Path(__file__).parent, folder / "tests/grader/sandbox")
-    subprocess.run(["chmod", "-R", "a+rX", folder], check=True)
+    subprocess.run(["chown", "-R", str(owner), folder], check=True)
     return venv / "bin/python", environment
 
 

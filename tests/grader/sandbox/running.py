@@ -1,5 +1,6 @@
 """Preloaded into the tests' jobs."""
 
+import builtins
 import os
 
 namespace = {}
@@ -21,4 +22,10 @@ def attempt(source):
 
 
 def whereabouts():
-    return {"pid": os.getpid(), "server": os.getppid(), "scratch": os.path.realpath(".")}
+    notes = [name for name in (*os.environ, *vars(builtins)) if name == "NOTE"]
+    return {
+        "pid": os.getpid(),
+        "server": os.getppid(),
+        "scratch": os.path.realpath("."),
+        "inherited": notes + [entry.name for entry in os.scandir()],
+    }

@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -25,18 +26,29 @@ def run_trial(python, folder, **options):
     return json.loads(printed.stdout)
 
 
-@pytest.fixture(scope="module", params=["root", "ordinary user"])
-def results(request):
-    as_root = request.param == "root"
-    if as_root and os.getuid() != 0:
+def run_trial_as_nobody():
+    with tempfile.TemporaryDirectory() as folder:
+        python, environment = relocate(Path(folder), NOBODY)
+        user = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+        return run_trial(python, folder, env=environment, **user)
+
+
+@pytest.fixture(scope="module")
+def trials():
+    """By whether they run as root."""
+    with ThreadPoolExecutor() as pool:
+        started = {os.getuid() == 0: pool.submit(run_trial, sys.executable, CHECKOUT)}
+        if os.getuid() == 0:
+            started[False] = pool.submit(run_trial_as_nobody)
+    return started
+
+
+@pytest.fixture(params=[True, False], ids=["root", "ordinary user"])
+def results(trials, request):
+    as_root = request.param
+    if as_root not in trials:
         pytest.skip("Run the tests as root to try the sandbox as root.")
-    if as_root or os.getuid() != 0:
-        trial = run_trial(sys.executable, CHECKOUT)
-    else:
-        with tempfile.TemporaryDirectory() as folder:
-            python, environment = relocate(Path(folder))
-            user = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
-            trial = run_trial(python, folder, env=environment, **user)
+    trial = trials[as_root].result()
     assert (trial["uid"] == 0) == as_root
     return trial["results"]
 
@@ -53,3 +65,4 @@ def test_submission(results, submission):
     assert inside["outcome"] == stated(submission, "Inside"), inside
     assert not inside["touched"]
     assert inside["gone"], "its process or its scratch folder outlived the job"
+    assert inside["inherited"] == [], "the job before it left this"

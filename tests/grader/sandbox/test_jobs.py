@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from grader.sandbox import Limits, Stop, Stopped
-from tests.grader.sandbox.trial import RUNNING
+from tests.grader.sandbox.trial import RUNNING, eventually, is_gone
 
 RUN = f"{RUNNING}:run"
 
@@ -58,6 +58,33 @@ def test_limits_add_up_across_calls(light_sandbox, source, reason):
         assert len(job.output) <= 1000
 
 
+def test_busy_threads_get_the_time_of_one_core(job):
+    source = """
+import hashlib, threading, time
+started, used, rows = time.monotonic(), time.process_time(), bytes(100_000)
+def spin():
+    while time.process_time() < used + 1:
+        hashlib.sha256(rows)  # which lets other threads run
+threads = [threading.Thread(target=spin) for _ in range(8)]
+[thread.start() for thread in threads], [thread.join() for thread in threads]
+time.sleep(0.06)  # on many cores, all that may fall between two inspections
+reply = {"seconds": time.monotonic() - started}
+"""
+    assert job.call(RUN, source=source)["seconds"] > 0.8
+
+
+def test_the_next_jobs_process_rehearses_while_it_waits(new_sandbox, tmp_path, monkeypatch):
+    (tmp_path / "actor.py").write_text("def rehearse(): open('rehearsed', 'w').close()")
+    monkeypatch.syspath_prepend(tmp_path)
+    sandbox = new_sandbox("actor")
+    with sandbox.job(Limits()) as job:
+        first = job.call(f"{RUNNING}:whereabouts")
+    assert eventually(lambda: is_gone(first))
+    assert eventually(lambda: any(Path(first["scratch"]).parent.glob("*/rehearsed")))
+    with sandbox.job(Limits()) as job:
+        assert job.call(f"{RUNNING}:whereabouts")["inherited"] == ["rehearsed"]
+
+
 def test_threads_stand_still_between_calls(job):
     source = """
 import os, threading, time
@@ -93,18 +120,6 @@ def test_a_crash_says_what_happened(job, source, detail):
 def test_an_uncaught_exception_is_printed_without_the_sites_paths(job):
     assert stop_of(job, "1 / 0").reason is Stop.CRASH
     assert job.output == "ZeroDivisionError: division by zero\n"
-
-
-def test_a_job_starts_with_nothing_of_the_last(light_sandbox):
-    source = """
-import builtins, os
-reply = {"found": [os.listdir(), os.environ.get("NOTE"), hasattr(builtins, "note")]}
-open("note", "w").close()
-os.environ["NOTE"] = builtins.note = "left"
-"""
-    for _ in range(2):
-        with light_sandbox.job(Limits()) as job:
-            assert job.call(RUN, source=source)["found"] == [[], None, False]
 
 
 def test_a_job_holds_only_its_own_pipes(light_sandbox, job):

@@ -30,7 +30,7 @@ def stated(submission, key):
 def eventually(condition, seconds=10):
     give_up = time.monotonic() + seconds
     while not condition() and time.monotonic() < give_up:
-        time.sleep(0.005)
+        time.sleep(0.002)
     return condition()
 
 
@@ -57,7 +57,12 @@ def inside(sandbox, source, seconds):
         except Stopped as stopped:
             outcome = stopped.reason.value
     gone = eventually(lambda: is_gone(place))
-    return {"outcome": outcome, "output": job.output[-500:], "gone": gone}
+    return {
+        "outcome": outcome,
+        "output": job.output[-500:],
+        "gone": gone,
+        "inherited": place["inherited"],
+    }
 
 
 def against_targets(submission, names, run):
