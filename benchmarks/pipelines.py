@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 
@@ -18,6 +19,10 @@ import sklearn
 from threadpoolctl import threadpool_limits
 
 from benchmarks.upload import POLL_SECONDS, stored_solution
+from grader.pipelines import PRELOAD, Stage, load_dataset, run_pipeline
+from grader.rules import Rules
+from grader.sandbox import Limits, Sandbox
+from grader.solution import load_solution
 from tests.running_site import RunningSite, outcome, upload
 
 ROUNDS = 7
@@ -81,6 +86,21 @@ def score(api: httpx.Client, source: str) -> float:
     return float(result["public_score"])
 
 
+def runner_in(sandbox: Sandbox, site: RunningSite, api: httpx.Client) -> Callable[[str], None]:
+    """Runs and scores a pipeline on the site's data, without the site."""
+    train, test = (api.get(f"/challenges/spiral/files/{n}.csv").content for n in ("train", "test"))
+    rules = Rules("classification", ("accuracy",))
+    solution = load_solution(stored_solution(site, "spiral").read_bytes(), rules, train, test)
+    dataset = load_dataset(solution, train, test)
+
+    def run_alone(source: str) -> None:
+        run = run_pipeline(sandbox, dataset, source.encode(), "m.py", Limits(), stage=Stage.TEST)
+        assert run.outcome, run.message
+
+    run_alone(QUICK)  # waits for the start-up check
+    return run_alone
+
+
 def ramp_test() -> Path:
     command = RAMP_ENVIRONMENT / "bin" / "ramp-test"
     if not command.exists():
@@ -116,7 +136,7 @@ def against_ramp(site: RunningSite, api: httpx.Client) -> None:
     print(f"  ratio                     {ratio:7.1f}×   (target {RAMP_TARGET}×)")
 
 
-def against_a_plain_fit(api: httpx.Client, ensemble: str) -> None:
+def against_a_plain_fit(api: httpx.Client, run_alone: Callable[[str], None], ensemble: str) -> None:
     train, test = table(api, "train"), table(api, "test")
 
     def plain(source: str) -> tuple[float, float]:
@@ -130,11 +150,15 @@ def against_a_plain_fit(api: httpx.Client, ensemble: str) -> None:
 
     trees = round(100 / min(plain(SLOW.format(ensemble, 100))[0] for _ in range(2)))
     source = SLOW.format(ensemble, trees)
-    rounds = [(*plain(source), seconds(lambda: score(api, source))) for _ in range(ROUNDS)]
-    fit, predict, ours = map(median, zip(*rounds, strict=True))
+    rounds = [
+        (*plain(source), seconds(lambda: score(api, source)), seconds(lambda: run_alone(source)))
+        for _ in range(ROUNDS)
+    ]
+    fit, predict, ours, alone = map(median, zip(*rounds, strict=True))
     print(f"{ensemble} with {trees} trees")
     print(f"  outside: fit {fit:.2f} s, predict {predict:.2f} s. Upload to score: {ours:.2f} s")
     print(f"  added to both {ours / (fit + predict) - 1:.0%}  (target {SANDBOX_TARGET:.0%})")
+    print(f"  with no HTTP and no polling: {alone:.2f} s, {alone / (fit + predict) - 1:.0%} added")
 
 
 def main() -> None:
@@ -142,12 +166,14 @@ def main() -> None:
         tempfile.TemporaryDirectory() as folder,
         RunningSite(folder) as site,
         site.api("admin", "--admin") as api,
+        closing(Sandbox(PRELOAD)) as sandbox,
     ):
         api.patch("/challenges/spiral", json={"daily_limit": None})
         score(api, QUICK)  # waits for the start-up check
         against_ramp(site, api)
+        run_alone = runner_in(sandbox, site, api)
         for ensemble in ("GradientBoostingClassifier", "RandomForestClassifier"):
-            against_a_plain_fit(api, ensemble)
+            against_a_plain_fit(api, run_alone, ensemble)
 
 
 if __name__ == "__main__":
