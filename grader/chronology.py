@@ -17,7 +17,7 @@ from grader.wording import quote
 
 RUNNING_TIME = re.compile(r"t|time(stamp|step)?|date(time)?|year|step|period")
 # These may start again, so they tell the time only where they go on past the training rows.
-_TIME_UNIT = re.compile(r"quarter|month|week|day|hour|minute|second")
+TIME_UNIT = re.compile(r"quarter|month|week|day|hour|minute|second")
 
 
 def check_chronology(sources: Sources, solution: Solution) -> None:
@@ -46,7 +46,7 @@ def _as_times(column: Column, known: int) -> Iterator[Array]:
     """Each way to read the column as times. Its first `known` rows are the training rows."""
     yield from map(np.asarray, date_readings(column))
     runs = RUNNING_TIME.fullmatch(column.key)
-    if runs or _TIME_UNIT.fullmatch(column.key):
+    if runs or TIME_UNIT.fullmatch(column.key):
         with suppress(InputError):
             times = read_numbers(column).values
             goes_on = times[:known].max() < times[known:].min()

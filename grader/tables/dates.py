@@ -15,6 +15,7 @@ _PARTS = (
     r"(?:(?:T|,? +)(?P<time>\d\d?:\d\d(?::\d\d)?)(?:\.\d+)? ?(?P<half>[ap]m)? ?"
     r"(?:Z|UTC|GMT|(?P<zone>[+-]\d\d:?\d\d))?)?$"
 )
+_DECIMAL = r"^\d+[.,]\d+$"
 # Within a reading, formats may be mixed, since no cell fits two of them in different ways.
 _READINGS = (
     ("%Y-%m-%d", "%Y-%m", "%m-%Y", "%d-%b-%y", "%d-%b-%Y", "%b-%d-%Y", "%Y-%b-%d", "%b-%Y"),
@@ -36,7 +37,7 @@ def date_readings(column: Column) -> Iterator[pa.ChunkedArray]:
         yield cells.cast(_MOMENT)
         return
     parts = pc.extract_regex(cells, _PARTS)
-    if parts.null_count:
+    if parts.null_count or pc.any(pc.match_substring_regex(cells, _DECIMAL)).as_py():
         return
     days, times, halves, zones = parts.flatten()
     since_midnight = _since_midnight(times, halves, zones)

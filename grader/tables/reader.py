@@ -38,7 +38,11 @@ def _split_pasted_lines(table: Table, id_column: str) -> Table:
     """A spreadsheet that expects another separator puts each whole line in one cell."""
     header = table.names[0]
     names = [name_key(name) for name in re.split("[,;]", header)]
-    if len(table.columns) > 1 or len(names) == 1 or name_key(id_column) not in names:
+    if len(table.columns) > 1 or len(names) == 1:
+        return table
+    # Two pieces could be a decimal comma, so they count only below a header that names the ids.
+    pieces = len(re.split("[,;]", table.columns[0][0])) if len(table) else 0
+    if name_key(id_column) not in names and not pieces >= len(names) > 2:
         return table
     text = "\n".join([header, *table.columns[0].cells.to_pylist()])
     split = _without_blanks(read_delimited(text.encode(), id_column))
