@@ -65,7 +65,7 @@ def _design(
         sheet = sheet.take(rows)
     field = sheet.find(choices.target, "to predict")
     wishes = Wishes.of(sheet, field, choices)
-    task = task_for(field, choices)
+    task = task_for(sheet, field, choices)
     target = read_target(field, task)
     basis = basis_for(sheet, target, task, choices)
 

@@ -70,10 +70,6 @@ class Field:
     def distinct(self) -> int:
         return len(pd.unique(self.known))
 
-    def take(self, rows: Array) -> "Field":
-        column = self.column.take(rows)
-        return replace(self, column=column, values=self.values[rows], gaps=self.gaps[rows])
-
 
 def read_field(column: Column) -> Field:
     try:

@@ -1,5 +1,6 @@
 """The files of a designed challenge."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
@@ -7,8 +8,10 @@ import pandas as pd
 from grader.design.fields import Field
 from grader.design.preview import Finding
 from grader.design.sheet import unused_name
+from grader.outcomes import InputError
 from grader.publishing import Publication, prepare
 from grader.rules import Rules
+from grader.sources import SOLUTION, TEST, TRAIN
 from grader.splits import ID_COLUMN, USAGE_COLUMN, Order, write_in_order
 from grader.tasks import TASKS
 from grader.wording import quote
@@ -40,4 +43,8 @@ def publish(names: Mapping[Field, str], target: Field, order: Order, rules: Rule
     )
     supervised = TASKS[rules.task].supervised
     files = write_in_order(table, names[target], order, train_on_target=supervised)
-    return prepare(files.train, files.test, files.solution, rules)
+    try:
+        return prepare(files.train, files.test, files.solution, rules)
+    except InputError as error:
+        # The instructor brought none of the files that the message would blame.
+        raise InputError(re.sub(f"^({SOLUTION}|{TRAIN}|{TEST}): ", "", str(error))) from error

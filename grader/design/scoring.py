@@ -8,7 +8,9 @@ import numpy as np
 from grader.design.choices import Choices
 from grader.design.fields import Field, Type
 from grader.design.preview import Finding
+from grader.design.sheet import Sheet
 from grader.design.splitting.basis import Basis
+from grader.design.splitting.candidates import holds_times
 from grader.design.target import Target
 from grader.metrics import METRICS
 from grader.metrics.metric import Need
@@ -27,10 +29,11 @@ _CLASS_WORDS = {"class", "label", "category", "type", "cluster", "group", "speci
 _IMBALANCE = 3
 
 
-def task_for(target: Field, choices: Choices) -> Task:
+def task_for(sheet: Sheet, target: Field, choices: Choices) -> Task:
     """Whether a regression is a forecast shows later, once the columns are known."""
     if not choices.task:
-        return classification.TASK if _holds_classes(target) else regression.TASK
+        is_class = _holds_classes(target) and not _holds_counts_over_time(sheet, target)
+        return classification.TASK if is_class else regression.TASK
     if choices.task not in TASKS:
         raise InputError(f"There is no task {quote(choices.task)}. Choose from {listing(TASKS)}.")
     return TASKS[choices.task]
@@ -53,8 +56,9 @@ def rules_for(task: Task, target: Target, features: Sequence[Field], choices: Ch
         raise InputError(f"{error} Or choose another task for {quote(target.name)}.") from error
     beside = [n for n in usual if n != metric and METRICS[n].takes is METRICS[metric].takes]
     rules = Rules(task.name, (metric, *beside), choices.positive_class or None)
-    classes = target.classes if task.supervised else None
-    return replace(rules, positive_class=classes and _positive_class(classes, rules))
+    if not (target.classes and task.supervised):
+        return replace(rules, positive_class=None)
+    return replace(rules, positive_class=_positive_class(target.classes, rules))
 
 
 def imbalance(target: Target, rules: Rules) -> list[Finding]:
@@ -80,6 +84,11 @@ def _holds_classes(target: Field) -> bool:
     is_numbered = np.ptp(target.known) + 1 == target.distinct
     most = _FEW_NUMBERED_CLASSES if is_numbered else _FEW_CLASSES
     return target.distinct <= most or bool(target.words & _CLASS_WORDS)
+
+
+def _holds_counts_over_time(sheet: Sheet, target: Field) -> bool:
+    others = [field for field in sheet.fields if field is not target]
+    return target.is_whole and target.distinct > 2 and len(others) == 1 and holds_times(others[0])
 
 
 def _is_imbalanced(classes: Classes) -> bool:

@@ -4,13 +4,18 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import count as count_from
 
-from grader.design.fields import Field, read_field
+import numpy as np
+
+from grader.design.fields import Field, Type, read_field
 from grader.metrics.metric import Array
 from grader.outcomes import InputError
 from grader.tables.numbers import exact_number, with_marks_of_table
 from grader.tables.reader import read_table
 from grader.tables.table import Column, Table
 from grader.wording import listing, quote
+
+_FEWEST_TERMS = 5
+_ROUNDING = 1e-3
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,8 @@ class Sheet:
         )
 
     def take(self, rows: Array) -> "Sheet":
-        return replace(self, fields=tuple(field.take(rows) for field in self.fields))
+        """Read anew, since a footnote among the other rows may have made dates look like text."""
+        return replace(self, fields=tuple(read_field(f.column.take(rows)) for f in self.fields))
 
 
 def read_sheet(raw: bytes) -> Sheet:
@@ -46,8 +52,12 @@ def read_sheet(raw: bytes) -> Sheet:
         raise InputError("There are no rows below the header. Check that this is the right file.")
     columns, renamings = _named(with_marks_of_table(table.columns))
     fields = tuple(map(read_field, columns))
+    totals = []
+    if _ends_in_totals(fields):
+        fields = tuple(read_field(column.head(len(table) - 1)) for column in columns)
+        totals = ["Left out the last row, which holds the totals of the rows above it."]
     readings = (note for field in fields for note in field.notes)
-    return Sheet(fields, (*table.notes, *_missing_header(table), *renamings, *readings))
+    return Sheet(fields, (*table.notes, *_missing_header(table), *renamings, *totals, *readings))
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:
@@ -70,6 +80,18 @@ def _named(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:
         seen.add(name)
         named.append(replace(column, name=name))
     return named, notes
+
+
+def _ends_in_totals(fields: Sequence[Field]) -> bool:
+    """Ids and years are not added up, so half of the last row's numbers are enough."""
+    numbers = [f.known for f in fields if f.type is Type.NUMBER and not np.isnan(f.values[-1])]
+    totals = sum(
+        np.count_nonzero(values) > _FEWEST_TERMS
+        and abs(values[-1]) > np.abs(values[:-1]).max()
+        and np.isclose(values[-1], values[:-1].sum(), rtol=_ROUNDING, atol=0)
+        for values in numbers
+    )
+    return bool(totals and 2 * totals >= len(numbers))
 
 
 def _missing_header(table: Table) -> list[str]:

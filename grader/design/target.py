@@ -101,7 +101,7 @@ def doubtful_classes(target: Target) -> list[Finding]:
 
 
 def _is_constant(field: Field) -> bool:
-    return field.values.min() == field.values.max()
+    return bool(field.values.min() == field.values.max())
 
 
 def _commonest(classes: Classes) -> tuple[Bar, ...]:

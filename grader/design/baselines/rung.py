@@ -14,7 +14,7 @@ from grader.design.fields import Field
 from grader.metrics.metric import Array, Kind
 
 # More rows would make a baseline slower and hardly better.
-_FITTED_ROWS = 30_000
+_FITTED_ROWS = 20_000
 _CATEGORIES = 12
 _COLUMNS_FOR_CATEGORIES = 500
 _CELLS_AT_ONCE = 2_000_000
@@ -39,7 +39,7 @@ class Lesson:
     def encoded(self) -> tuple[Array, Array]:
         """The first training rows and the test rows: gaps filled, numbers scaled, text one-hot."""
         is_number = np.array([field.is_ordered for field in self.features])
-        room = _COLUMNS_FOR_CATEGORIES // max(1, np.count_nonzero(~is_number))
+        room = _COLUMNS_FOR_CATEGORIES // max(1, int((~is_number).sum()))
         one_hot = OneHotEncoder(
             handle_unknown="infrequent_if_exist",
             max_categories=min(_CATEGORIES, max(2, room)),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from grader.design.choices import Choices, SplitKind
 from grader.design.fields import Field, Type
@@ -19,6 +20,8 @@ _FEWEST_TIMES = 10
 # A clock that is put back repeats an hour.
 _ONE_ROW_A_TIME = 0.95
 _STRETCHES = 5
+_GROUPS_A_CLASS = 5
+_MOST_ROWS = 0.9
 
 
 @dataclass(frozen=True)
@@ -112,11 +115,21 @@ def forecast_doubts(basis: Basis, features: Sequence[Field]) -> list[Finding]:
 
 def _proposed(times: Sequence[Field], groups: Sequence[Field], target: Target) -> Basis:
     time = next((field for field in times if _can_split_by_time(field, target)), None)
-    group = next((field for field in groups if not field.gaps.any()), None)
+    group = next((field for field in groups if _can_split_by_group(field, target)), None)
     # Shops that all report each day are asked about later days, and patients about new patients.
     if time and (not group or len(time.values) / time.distinct >= group.distinct / 2):
         return Basis(SplitKind.TIME, time)
     return Basis(SplitKind.GROUP, group) if group else Basis(SplitKind.STRATIFIED)
+
+
+def _can_split_by_group(field: Field, target: Target) -> bool:
+    if field.gaps.any():
+        return False
+    if not target.classes:
+        return True
+    # A species_id beside the species would hide whole classes.
+    groups_a_class = pd.Series(field.values).groupby(target.values).transform("nunique")
+    return bool((groups_a_class >= _GROUPS_A_CLASS).mean() >= _MOST_ROWS)
 
 
 def _can_split_by_time(field: Field, target: Target) -> bool:

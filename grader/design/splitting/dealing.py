@@ -15,7 +15,7 @@ from grader.metrics.metric import Array
 from grader.outcomes import InputError
 from grader.splits import Shares, Split, by_group, by_time, stratified
 from grader.tasks.task import Task
-from grader.wording import count, listing
+from grader.wording import count, listing, quote
 
 _SHARE = 0.2
 # Errors grow with the horizon, and a long one would measure little but the trend.
@@ -52,6 +52,8 @@ def deal(
     else:
         split = _by_column(basis, rows, shares, rng)
         split, lost = _without_copies(split, codes) if copies else (split, 0)
+    if target.classes:
+        _require_two_classes(target, split)
     if copies:
         findings.append(_copies(copies, lost))
     return split, [*findings, *_rare_classes(target, split)]
@@ -95,6 +97,15 @@ def _without_copies(split: Split, codes: Array) -> tuple[Split, int]:
             "column that tells them apart, or split another way."
         )
     return Split(split.train, public, private), len(codes) - len(earlier) - len(private)
+
+
+def _require_two_classes(target: Target, split: Split) -> None:
+    for board, rows in (("public", split.public), ("private", split.private)):
+        if not np.ptp(target.values[rows]):
+            raise InputError(
+                f"Only one class of {quote(target.name)} is among the {board} rows, so one guess "
+                "would be right for all. Add rows of the other classes, or split another way."
+            )
 
 
 def _copies(copies: int, lost: int) -> Finding:

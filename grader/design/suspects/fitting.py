@@ -8,7 +8,7 @@ import numpy as np
 from grader.metrics.metric import Array
 
 FEWEST_ROWS = 15
-_TAIL = 0.02
+_TAIL = 0.05
 _REFITS = 3
 _HOPELESS = 0.5
 _COLLINEAR = 1e-9

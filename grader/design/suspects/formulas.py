@@ -20,6 +20,9 @@ _MOST_LEADS = 200
 _MOST_MISSES = 20
 _UNEXPLAINED_BY_PARTS = 1e-4
 _MOST_PARTS = 200
+_MOST_COMPARED = 1_000
+_ROWS_COMPARED_FIRST = 20
+_EXCEPTIONS = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,3 +96,28 @@ def pairs(terms: Terms, formula: str, spared: Field | None) -> Iterator[tuple[Fi
             yield terms.fields[stronger], f"A {formula} of it and {name} gives the target."
         elif (misses := misses + 1) == _MOST_MISSES:
             return
+
+
+def comparisons(terms: Terms, spared: Field | None) -> Iterator[tuple[Field, str]]:
+    """Two classes that say which of two columns is larger, as "late" does of two dates."""
+    is_second = terms.truth == terms.truth.max()
+    rarer = min(is_second.sum(), (~is_second).sum())
+    if len(np.unique(terms.truth)) != 2 or rarer < _ROWS_COMPARED_FIRST:
+        return
+    table = terms.table[:, :_MOST_COMPARED]
+    # A few rows of each class rule out nearly every pair.
+    first, second = (table[rows][:_ROWS_COMPARED_FIRST] for rows in (~is_second, is_second))
+    are_below = sum(row[:, None] <= row for row in first)
+    are_above = sum(row[:, None] >= row for row in second)
+    differ = sum(row[:, None] != row for row in (*first, *second))
+    enough = 0.8 * _ROWS_COMPARED_FIRST
+    candidates = np.argwhere((np.minimum(are_below, are_above) >= enough) & (differ >= enough))
+    for one, other in candidates[:_MOST_MISSES]:
+        margins = table[:, one] - table[:, other]
+        known = ~np.isnan(margins)
+        misses = (np.sum((larger != is_second) & known) for larger in (margins > 0, margins >= 0))
+        if min(misses) <= _EXCEPTIONS * rarer:
+            pair = sorted((one, other), key=lambda c: residual(table[:, [c]], terms.truth, 0))
+            stronger, weaker = pair[::-1] if terms.fields[pair[0]] is spared else pair
+            name = quote(terms.fields[weaker].name)
+            yield terms.fields[stronger], f"Comparing it with {name} gives the target."

@@ -19,15 +19,15 @@ _FIRST_ROWS = 1_000
 _MATCHING = "With the original table, students could match the hidden rows by it."
 
 
-def identifies_rows(field: Field, target: Target) -> str:
-    """Why it seems to, or nothing."""
+def identifies_rows(field: Field, target: Target, different_rows: int) -> str:
+    """Why it seems to, or nothing. A row that was pasted twice has its id twice too."""
     if field.column.key == "usage" and not usage_codes(field.column).null_count:
         return "It marks the rows of an earlier split, and the challenge has its own."
     if not (field.is_whole or field.type is Type.TEXT):
         return ""
     if field.is_whole and field.column.is_index and field.distinct >= np.ptp(field.known) / 2 > 4:
         return f"It is the index of rows that the table was saved with. {_MATCHING}"
-    share = field.distinct / len(field.values)
+    share = field.distinct / different_rows
     if share > 0.5 and field.words & ID_WORDS:
         return f"It is an id. {_MATCHING}"
     if share < _NEARLY_ALL:

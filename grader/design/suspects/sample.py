@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from grader.design.fields import Field
-from grader.design.splitting.duplicates import are_coincidences, patterns
+from grader.design.fields import Field, Type
+from grader.design.splitting.duplicates import originals
 from grader.design.target import Target
 from grader.metrics.metric import Array
 
 _ROWS = 5_000
 _ROWS_A_CLASS = 20
+_RARE_VALUE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +27,12 @@ class Sample:
         """The filled rows, less those that a model could predict from a copy or their own group."""
         values = field.values[self.rows]
         kept = ~np.isnan(values)
-        if self.units.max() + 1 < len(self.units):
-            pairs = pd.factorize(values)[0] * len(self.units) + self.units
-            kept &= ~pd.Index(pairs).duplicated()
+        codes = pd.factorize(values, use_na_sentinel=False)[0]
+        kept &= ~pd.Index(codes * len(self.units) + self.units).duplicated()
+        if field.type is Type.NUMBER and not field.is_whole:
+            # A few rows with the very same measurement are likely to be about the same subject.
+            is_rare = np.bincount(codes)[codes] <= _RARE_VALUE * len(codes)
+            kept &= ~(is_rare & pd.Index(codes).duplicated())
         return np.asarray(self.rows[kept])
 
 
@@ -42,6 +46,4 @@ def draw_sample(target: Target, fields: Sequence[Field], groups: Field | None) -
     rows = rows[is_taken]
     if groups:
         return Sample(rows, pd.factorize(groups.values[rows])[0])
-    values = [field.values[rows] for field in fields]
-    codes = patterns(values, len(rows))
-    return Sample(rows, np.arange(len(rows)) if are_coincidences(codes, values) else codes)
+    return Sample(rows, originals([field.values[rows] for field in fields], len(rows)))

@@ -7,7 +7,8 @@ import numpy as np
 from grader.design.fields import Field, Type
 from grader.design.preview import Finding
 from grader.design.splitting.basis import Basis
-from grader.design.suspects.formulas import Terms, conversions, pairs, parts
+from grader.design.splitting.duplicates import originals
+from grader.design.suspects.formulas import Terms, comparisons, conversions, pairs, parts
 from grader.design.suspects.gaps import tells_by_gaps
 from grader.design.suspects.identifiers import identifies_rows
 from grader.design.suspects.sample import Sample, draw_sample
@@ -39,7 +40,8 @@ def find_suspects(
         add((field, test(field)) for field in left())
 
     try_each(lambda field: EMPTY if field.type is Type.EMPTY else "")
-    try_each(lambda field: identifies_rows(field, target))
+    different_rows = int(originals([f.values for f in left()], len(target.values)).max()) + 1
+    try_each(lambda field: identifies_rows(field, target, different_rows))
     sample = draw_sample(target, left(), basis.groups)
 
     def terms() -> Terms:
@@ -52,6 +54,8 @@ def find_suspects(
     try_each(lambda field: _tells_alone(field, target, task, sample))
     add(pairs(terms(), "sum or difference", basis.times))
     add(pairs(terms().logarithms(), "product or ratio", basis.times))
+    if task.supervised:
+        add(comparisons(terms(), basis.times))
     return suspects
 
 
@@ -59,7 +63,7 @@ def telling_order(target: Target, task: Task) -> list[Finding]:
     """Only a forecast keeps the order of its rows."""
     steps = np.diff(target.values)
     if target.classes:
-        is_sorted = np.count_nonzero(steps) < len(target.classes.names)
+        is_sorted = int(np.count_nonzero(steps)) < len(target.classes.names)
     else:
         is_sorted = bool((steps >= 0).all() or (steps <= 0).all())
     if task.in_time_order or not is_sorted:

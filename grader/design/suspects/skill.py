@@ -19,7 +19,7 @@ def order_skill(values: Array, truth: Array, are_classes: bool) -> float:
     if not are_classes:
         return _rank_skill(ordered, np.ones(len(truth) - 1, dtype=bool))
     borders = len(np.unique(truth)) - 1
-    return _class_skill(truth, np.count_nonzero(np.diff(ordered)) - borders)
+    return _class_skill(truth, int(np.count_nonzero(np.diff(ordered))) - borders)
 
 
 def category_skill(values: Array, truth: Array, are_classes: bool) -> float:
