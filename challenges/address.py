@@ -51,7 +51,7 @@ def _own_addresses() -> list[IPv4Address | IPv6Address]:
     found = [
         (
             adapter.nice_name.lower().startswith(_VIRTUAL),
-            ip_address(ip.ip if ip.is_IPv4 else ip.ip[0]),
+            ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0]),
         )
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips

@@ -83,7 +83,7 @@ def _prototypes() -> dict[int, str]:
     from confusable_homoglyphs.confusables import confusables_data  # type: ignore[import-untyped]
 
     # The library lists each pair both ways, and wraps right-to-left text in direction marks.
-    alike = defaultdict(set)
+    alike: dict[str, set[str]] = defaultdict(set)
     for text, others in confusables_data.items():
         alike[text.strip("\u200e")] |= {other["c"].strip("\u200e") for other in others}
 

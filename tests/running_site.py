@@ -27,11 +27,12 @@ def free_port():
 
 
 class RunningSite:
-    def __init__(self, folder, **environment):
+    def __init__(self, folder, *options, **environment):
         self.folder = Path(folder)
         self.data = self.folder / "data"
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
+        self.options = options
         self.process = None
         inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
         self.environment = inherited | environment
@@ -49,12 +50,12 @@ class RunningSite:
 
     @property
     def setup_link(self):
-        return re.search(r"http://\S+/setup/\S+", self.output)[0]
+        return re.search(r"https?://\S+/setup/\S+", self.output)[0]
 
     def start(self):
         with (self.folder / "serve.log").open("w") as log:
             self.process = subprocess.Popen(
-                [COMMAND, "serve", "--port", str(self.port), "--data", self.data],
+                [COMMAND, "serve", "--port", str(self.port), "--data", self.data, *self.options],
                 cwd=self.folder,
                 env=self.environment,
                 stdout=log,

@@ -14,6 +14,10 @@ _TUNNEL = "_HELDOUT_TUNNEL"
 _ORIGIN = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
 
 
+class BadAddress(ValueError):
+    pass
+
+
 @dataclass(frozen=True)
 class Reach:
     listening_url: str = ""
@@ -22,7 +26,6 @@ class Reach:
 
     @classmethod
     def from_environment(cls) -> "Reach":
-        """Raises ValueError if the operator's address is not an origin."""
         return cls(
             listening_url=os.environ.get(_LISTENING, ""),
             proxy_url=_origin(os.environ.get(_PUBLIC, "")),
@@ -42,9 +45,13 @@ class Reach:
         return self.proxy_url.startswith("https:") and not self.tunnel_url
 
     @property
+    def is_open(self) -> bool:
+        """Whether the site listens beyond this machine."""
+        return not ip_address(urlsplit(self.listening_url).hostname or "127.0.0.1").is_loopback
+
+    @property
     def allowed_hosts(self) -> list[str]:
-        listening = urlsplit(self.listening_url).hostname
-        if listening and not ip_address(listening).is_loopback:
+        if self.is_open:
             # Others may know this machine by any name, and the site mails no links to be poisoned.
             return ["*"]
         named = [_ORIGIN.match(url) for url in (self.listening_url, self.public_url)]
@@ -55,7 +62,7 @@ def _origin(typed: str) -> str:
     """Spelled as a browser's Origin header is."""
     url = typed.strip().lower().removesuffix("/")
     if url and not _ORIGIN.fullmatch(url):
-        raise ValueError(
+        raise BadAddress(
             f"{_PUBLIC} is “{typed}”. Give a scheme and a host with no path, "
             "such as https://heldout.example.edu."
         )

@@ -29,6 +29,11 @@ def claim_address(host: str, port: int) -> str:
         return str(probe.getsockname()[0])
 
 
+def local_address(address: str) -> str:
+    """Where this machine finds a site that listens on `address`."""
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+
+
 def run(address: str, port: int, when_ready: Callable[[], None]) -> None:
     threading.Thread(target=_await_port, args=(address, port, when_ready), daemon=True).start()
     Granian(
@@ -63,9 +68,8 @@ def _end_with_parent() -> None:
 
 
 def _await_port(address: str, port: int, when_ready: Callable[[], None]) -> None:
-    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     while True:
-        with suppress(OSError), socket.create_connection((reachable, port), timeout=1):
+        with suppress(OSError), socket.create_connection((local_address(address), port), timeout=1):
             break
         time.sleep(0.02)
     when_ready()
