@@ -65,11 +65,17 @@ def _outline(word: str) -> str:
     # Greek's small nu looks like v and its capital like N. To honour both would make Ava into Ana,
     # so looks come first among Latin letters, and case comes first elsewhere.
     if _LATIN.search(unicodedata.normalize("NFKD", word)):
-        word = _skeleton(word)
+        word = "".join(map(_as_ascii, unicodedata.normalize("NFD", word)))
     capitals = _skeleton(unicodedata.normalize("NFKD", word).upper())
-    small = _skeleton(_skeleton(capitals.casefold()).upper()).casefold()
+    # Twice, since some capitals' prototypes are small letters, and only a small m looks like rn.
+    small = _skeleton(capitals.upper()).casefold().replace("m", "rn")
     # By now every i is an l, on which a dot above hides.
     return _INVISIBLE.sub("", small).replace("l\N{COMBINING DOT ABOVE}", "l")
+
+
+def _as_ascii(character: str) -> str:
+    look = _skeleton(character)
+    return look if look.isascii() else character
 
 
 def _skeleton(text: str) -> str:

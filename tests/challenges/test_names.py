@@ -66,6 +66,9 @@ def test_a_refusal_gives_its_cause(typed, cause):
         ["coco", "сосо", "ϲoϲo"],
         ["Νίκος", "ΝΊΚΟΣ", "νίκος"],
         ["Вера", "ВЕРА", "вера", "Bepa"],
+        ["TeamВера", "teamвера"],
+        ["Ðór", "ðór"],
+        ["a-b", "ａ－ｂ"],
         ["İrem", "irem", "IREM"],
         ["Strauß", "STRAUSS"],
         ["O'Brien", "O’Brien", "O´Brien"],
@@ -84,7 +87,7 @@ def test_different_names_have_different_keys():
     names = [
         *["Ana", "Anna", "Ava", "team1", "team2", "Jose", "José", "李明", "李朋", "민수", "민서"],
         *["राम", "रमा", "रीमा", "रिमा", "रोमा", "ตา", "ดา", "حسن", "حسين", "Маша", "Миша"],
-        *["はな", "ばな", "🐍", "🐢", "👍", "👍🏽"],
+        *["Гля", "Уля", "はな", "ばな", "🐍", "🐢", "👍", "👍🏽"],
     ]
     assert len({look_alike_key(name) for name in names}) == len(names)
 

@@ -25,6 +25,8 @@ class Rate:
 # Sixty people may each mistype twice. A wait is short, since one prankster imposes it on the room.
 WRONG_PER_ADDRESS = {"join_code": Rate(150, minutes=1), "personal_code": Rate(150, minutes=5)}
 WRONG_PER_SUBJECT = Rate(10, minutes=5)
+# For a guesser with many addresses, or one who forges them through a careless proxy.
+WRONG_PER_SITE = {"join_code": Rate(600, minutes=1), "personal_code": Rate(600, minutes=5)}
 CALLS_PER_ADDRESS = {"join": Rate(900, minutes=1)}
 
 
@@ -35,6 +37,7 @@ def guessing(request: HttpRequest, what: str, subject: str = "") -> Iterator[Non
     if subject:
         digest = hashlib.sha256(subject.encode(errors="surrogatepass")).hexdigest()
         counters[f"{what}:subject:{digest}"] = WRONG_PER_SUBJECT
+    counters[f"{what}:site"] = WRONG_PER_SITE[what]
     # A guess counts until it proves right, or many sent at once would all get through.
     with ExitStack() as taken:
         for counter, rate in counters.items():

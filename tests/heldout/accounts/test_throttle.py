@@ -57,6 +57,11 @@ def test_an_ipv6_network_is_one_client():
     assert guess(True, address="2001:db8:0:1::1") == "in"
 
 
+def test_ever_new_addresses_meet_the_sites_own_limit():
+    answers = [guess(False, address=f"2001:db8:{number}::1") for number in range(610)]
+    assert answers.count("wrong") == 600
+
+
 def test_a_subject_takes_ten_wrong_guesses_even_at_once_from_everywhere():
     def attempt(number):
         return guess(False, "personal_code", "李 明", f"10.0.0.{number}", seconds=0.05)
