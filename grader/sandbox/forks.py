@@ -111,6 +111,8 @@ class ForkServer:
     def close(self) -> None:
         if self.is_usable():
             self._process.terminate()
+            # Python drops a signal's exception if it comes up in one of the hooks around a fork.
+            self._socket.shutdown(socket.SHUT_RDWR)
             self._process.wait()
         if self._spare:
             self._spare.close()

@@ -85,6 +85,20 @@ def test_closing_leaves_no_process_folder_or_descriptor(new_sandbox):
     assert set(Path("/proc/self/fd").iterdir()) <= before
 
 
+def test_closing_ends_a_server_that_misses_the_signal(new_sandbox, tmp_path, monkeypatch):
+    (tmp_path / "deaf.py").write_text("import signal as s; s.signal(s.SIGTERM, s.SIG_IGN)")
+    monkeypatch.syspath_prepend(tmp_path)
+    sandbox = new_sandbox("deaf")
+    with sandbox.job(Limits()) as job:
+        server = job.call(WHERE)["server"]
+    closing = threading.Thread(target=sandbox.close)
+    closing.start()
+    closing.join(10)
+    if stuck := closing.is_alive():
+        os.kill(server, signal.SIGKILL)
+    assert not stuck
+
+
 def test_a_jobs_data_never_enters_the_servers_memory(job):
     job.call(RUN, source="print(rows); open(rows, 'w'); reply = {'r': rows}", rows="planted-rows")
     place = job.call(WHERE)
