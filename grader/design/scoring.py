@@ -32,7 +32,7 @@ _IMBALANCE = 3
 def task_for(sheet: Sheet, target: Field, choices: Choices) -> Task:
     """Whether a regression is a forecast shows later, once the columns are known."""
     if not choices.task:
-        is_class = _holds_classes(target) and not _holds_counts_over_time(sheet, target)
+        is_class = holds_classes(target) and not _holds_counts_over_time(sheet, target)
         return classification.TASK if is_class else regression.TASK
     if choices.task not in TASKS:
         raise InputError(f"There is no task {quote(choices.task)}. Choose from {listing(TASKS)}.")
@@ -76,7 +76,7 @@ def imbalance(target: Target, rules: Rules) -> list[Finding]:
     return [Finding(f"{fact} {metric.title} ranks instead.", mended=True)]
 
 
-def _holds_classes(target: Field) -> bool:
+def holds_classes(target: Field) -> bool:
     if target.type is not Type.NUMBER or target.distinct <= 2:
         return True
     if not target.is_whole or target.distinct * _ROWS_A_CLASS > len(target.known):

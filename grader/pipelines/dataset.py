@@ -45,7 +45,7 @@ def load_dataset(solution: Solution, train: bytes, test: bytes) -> Dataset:
         solution.target,
         answers.classes,
         answers.positive,
-        solution.rules,
+        solution.rules.for_students(),
     )
     learner = learner_class(training)
     return Dataset(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.grading import grade
 from grader.metrics.metric import Array
-from grader.outcomes import Rejected
+from grader.outcomes import MetricFault, Rejected
 from grader.pipelines.dataset import Dataset
 from grader.pipelines.replies import LONGEST_OUTPUT, Fault, read_notes, read_predictions, safe_text
 from grader.pipelines.run import Run, Stage, Verdict
@@ -35,6 +35,11 @@ def run_pipeline(
             return fitted
         try:
             return _test(job, dataset, fitted)
+        except MetricFault:
+            # A pipeline could provoke one by what it sees, and so learn of the rows for free.
+            if stage is Stage.HIDDEN_TEST:
+                return _HIDDEN_FAULT
+            raise
         except (Fault, Stopped) as fault:
             if stage is Stage.HIDDEN_TEST:
                 return _HIDDEN_FAULT

@@ -3,9 +3,8 @@
 from contextlib import suppress
 
 from grader.bundles.overrides import overridden
-from grader.design.choices import Choices
 from grader.design.fields import read_field
-from grader.design.scoring import task_for
+from grader.design.scoring import holds_classes
 from grader.metrics import METRICS, metrics_of
 from grader.outcomes import InputError
 from grader.rules import Rules
@@ -45,7 +44,7 @@ def infer_rules(
 def _task_of(labels: Column | None) -> str:
     if labels is None:
         return "clustering"
-    return task_for(read_field(labels), Choices(labels.name)).name
+    return "classification" if holds_classes(read_field(labels)) else "regression"
 
 
 def _suiting(task: str, metric: str | None) -> str:
