@@ -35,26 +35,27 @@ def populate(sizes: dict[str, int]) -> list[Headers]:
 
     from challenges.models import Challenge, Member, Score, Submission, Team
     from challenges.standings import update_standings
+    from challenges.teams.naming import named
     from challenges.work.scoring import as_score
     from grader.outcomes import Scored
     from heldout.accounts.models import User
     from heldout.accounts.tokens import issue_token
 
-    rng = np.random.default_rng(0)
+    rng, now = np.random.default_rng(0), timezone.now()
     with transaction.atomic():
         users = User.objects.bulk_create(User(username=f"team{n}") for n in range(TEAMS))
         for slug, size in sizes.items():
             challenge = Challenge.objects.get(slug=slug)
             names = challenge.revision.metric_names
             teams = Team.objects.bulk_create(
-                Team(challenge=challenge, name=user.username) for user in users[:size]
+                Team(challenge=challenge, **named(user.username)) for user in users[:size]
             )
             Member.objects.bulk_create(
                 Member(team=team, user=user, challenge=challenge)
                 for team, user in zip(teams, users, strict=False)
             )
             submissions = Submission.objects.bulk_create(
-                Submission(team=team, received_at=timezone.now(), status="scored")
+                Submission(team=team, received_at=now, scored_at=now, status="scored")
                 for team in teams * SUBMISSIONS_EACH
             )
             draws = rng.uniform(0.4, 0.7, (len(submissions), 2, len(names))).tolist()

@@ -12,6 +12,7 @@ from challenges.models import (
     Board,
     Build,
     Challenge,
+    Cohort,
     Member,
     Membership,
     Submission,
@@ -41,13 +42,8 @@ def may_teach(viewer: Viewer) -> bool:
 
 def may_manage(viewer: Viewer, challenge: Challenge) -> bool:
     """To delete a challenge, and to choose its assistants."""
-    return viewer.is_superuser or (
-        viewer.is_staff
-        and (
-            challenge.owner_id == viewer.pk
-            or _role(viewer, challenge) == Membership.Role.INSTRUCTOR
-        )
-    )
+    owns = viewer.is_staff and challenge.owner_id == viewer.pk
+    return owns or may_lead(viewer, challenge.cohort_id)
 
 
 def may_instruct(viewer: Viewer, challenge: Challenge) -> bool:
@@ -58,26 +54,58 @@ def may_instruct(viewer: Viewer, challenge: Challenge) -> bool:
     )
 
 
+def may_copy(viewer: Viewer, challenge: Challenge) -> bool:
+    """A copy's owner sees its solution. That of a built-in challenge is drawn anew."""
+    is_common = bool(challenge.recipe) and challenge.owner_id is None and challenge.is_launched
+    is_common = is_common and not challenge.has_corrected_solution
+    return may_create(viewer) and (is_common or may_instruct(viewer, challenge))
+
+
 def may_read(viewer: Viewer, challenge: Challenge) -> bool:
-    """Whoever may read a challenge may also enter it, once signed in."""
-    if challenge.is_launched and (challenge.cohort_id is None or _role(viewer, challenge)):
+    if challenge.is_launched and (not challenge.cohort or may_visit(viewer, challenge.cohort)):
         return True
     return may_instruct(viewer, challenge)
 
 
-def may_see_private_board(viewer: Viewer, challenge: Challenge) -> bool:
-    return challenge.is_revealed or may_instruct(viewer, challenge)
+def may_visit(viewer: Viewer, cohort: Cohort) -> bool:
+    return not cohort.members_only or viewer.is_superuser or bool(role(viewer, cohort.pk))
 
 
-def _role(viewer: Viewer, challenge: Challenge) -> str | None:
-    if challenge.cohort_id is None or viewer.pk is None:
+def may_enter(user: AbstractUser, challenge: Challenge) -> bool:
+    """A cohort's people can form teams before its challenges open."""
+    if challenge.cohort_id is None:
+        return may_read(user, challenge)
+    return bool(role(user, challenge.cohort_id)) or may_instruct(user, challenge)
+
+
+def students_see(challenge: Challenge, kind: str) -> bool:
+    if challenge.board_shows == Challenge.Shows.NOTHING:
+        return False
+    return kind == Board.Kind.PUBLIC or (kind == Board.Kind.PRIVATE and challenge.is_revealed)
+
+
+def may_see_board(viewer: Viewer, challenge: Challenge, kind: str) -> bool:
+    return students_see(challenge, kind) or may_instruct(viewer, challenge)
+
+
+def may_lead(viewer: Viewer, cohort_id: int | None) -> bool:
+    """To run a cohort, with all of its challenges."""
+    return viewer.is_superuser or (
+        viewer.is_staff and role(viewer, cohort_id) == Membership.Role.INSTRUCTOR
+    )
+
+
+def role(viewer: Viewer, cohort_id: int | None) -> str | None:
+    if cohort_id is None or viewer.pk is None:
         return None
-    memberships = Membership.objects.filter(cohort_id=challenge.cohort_id, user_id=viewer.pk)
+    memberships = Membership.objects.filter(cohort_id=cohort_id, user_id=viewer.pk)
     return memberships.values_list("role", flat=True).first()
 
 
 def readable_challenges(viewer: Viewer) -> list[Challenge]:
-    challenges = Challenge.objects.select_related("revision").prefetch_related("assistantships")
+    challenges = Challenge.objects.select_related("revision", "cohort").prefetch_related(
+        "assistantships"
+    )
     return [challenge for challenge in challenges if may_read(viewer, challenge)]
 
 
@@ -110,7 +138,7 @@ def creator(viewer: Viewer) -> AbstractUser:
 
 
 def find_challenge(viewer: Viewer, slug: str) -> Challenge:
-    for challenge in Challenge.objects.select_related("revision").filter(slug=slug):
+    for challenge in Challenge.objects.select_related("revision", "cohort").filter(slug=slug):
         if may_read(viewer, challenge):
             return challenge
     raise _no_challenge(slug)
@@ -135,11 +163,19 @@ def find_download(viewer: Viewer, slug: str, name: str) -> FieldFile:
 
 
 def find_board(viewer: Viewer, slug: str, kind: Board.Kind) -> Board:
+    board = find_even_hidden_board(viewer, slug, kind)
+    if not may_see_board(viewer, board.challenge, kind):
+        if board.challenge.board_shows == Challenge.Shows.NOTHING:
+            raise NotAllowed("The instructor has hidden the boards. You still see your own scores.")
+        raise NotAllowed(f"The {kind} board stays hidden until the instructor reveals it.")
+    return board
+
+
+def find_even_hidden_board(viewer: Viewer, slug: str, kind: Board.Kind) -> Board:
+    """The quickest way to a challenge and its baselines. Its teams are for `find_board`."""
     board = Board.current(slug, kind)
     if board is None or not may_read(viewer, board.challenge):
         raise _no_challenge(slug)
-    if kind == Board.Kind.PRIVATE and not may_see_private_board(viewer, board.challenge):
-        raise NotAllowed("The private board stays hidden until the instructor reveals it.")
     return board
 
 
@@ -152,7 +188,9 @@ def find_team(viewer: Viewer, challenge: Challenge) -> Team | None:
 def find_submission(viewer: Viewer, submission_id: int) -> Submission:
     """For its team and its challenge's instructors."""
     user = signed_in(viewer)
-    with_challenge = Submission.objects.select_related("team__challenge__revision")
+    with_challenge = Submission.objects.select_related(
+        "team__challenge__revision", "team__challenge__cohort"
+    )
     for submission in with_challenge.filter(pk=submission_id):
         challenge = submission.team.challenge
         is_own = is_member(user, submission.team) and may_read(user, challenge)

@@ -6,19 +6,26 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 
 from challenges.access import Viewer
-from challenges.models import Board, Job, Member, Standing, Submission
+from challenges.models import Board, Challenge, Job, Member, Standing, Submission, Team
 from challenges.results import rounded
 
 
 @dataclass(frozen=True)
 class Row:
     rank: int | None
+    public_rank: int | None
+    """On a private board, where the team stands on the public one."""
+    team_id: int
     team: str
     baseline: bool
     score: float | None
     metrics: dict[str, float | None]
     entries: int
     submitted_at: datetime
+
+    @property
+    def rise(self) -> int | None:
+        return self.public_rank - self.rank if self.public_rank and self.rank else None
 
 
 @dataclass(frozen=True)
@@ -41,10 +48,10 @@ def teams(board: Board) -> int:
 def rows(board: Board, offset: int, limit: int) -> list[Row]:
     standings = list(_in_order(board)[offset : offset + limit])
     rank = _ranked_ahead(board, standings[0]) if standings and offset else 0
-    page = []
+    page, before = [], _public_ranks(board)
     for standing in standings:
         rank += standing.ranked
-        page.append(_row(board, standing, rank))
+        page.append(_row(board, standing, rank, before))
     return page
 
 
@@ -53,7 +60,9 @@ def own_row(board: Board, viewer: Viewer) -> Row | None:
         return None
     member = Member.objects.filter(challenge_id=board.challenge_id, user_id=viewer.pk)
     standing = _in_order(board).filter(team=member.values("team")[:1]).first()
-    return _row(board, standing, _ranked_ahead(board, standing) + 1) if standing else None
+    if standing is None:
+        return None
+    return _row(board, standing, _ranked_ahead(board, standing) + 1, _public_ranks(board))
 
 
 def rungs(board: Board) -> list[Rung]:
@@ -61,9 +70,30 @@ def rungs(board: Board) -> list[Rung]:
 
     def find() -> list[Rung]:
         baselines = _in_order(board).filter(team__is_baseline=True).reverse()
-        return [Rung(s.team.name, _row(board, s, 0).score, s.team.hint) for s in baselines]
+        return [Rung(s.team.name, _row(board, s, 0, {}).score, s.team.hint) for s in baselines]
 
     return board.cached("rungs", find)
+
+
+def _public_ranks(board: Board) -> dict[int, int]:
+    """By team, for a private board to be compared with."""
+    if board.kind != Board.Kind.PRIVATE:
+        return {}
+
+    def find() -> dict[int, int]:
+        live = Standing.objects.filter(
+            board__challenge_id=board.challenge_id, board__kind=Board.Kind.LIVE, ranked=True
+        )
+        teams = live.order_by(*Standing.ORDER).values_list("team_id", flat=True)
+        return {team: rank for rank, team in enumerate(teams, start=1)}
+
+    return board.cached("public ranks", find)
+
+
+def shown_name(challenge: Challenge, team: Team) -> str:
+    """What everyone sees, instructors too, since any of their pages may be on a projector."""
+    hide = challenge.board_shows != Challenge.Shows.NAMES and not team.is_baseline
+    return team.pseudonym if hide else team.name
 
 
 def still_to_score(board: Board) -> int:
@@ -92,12 +122,14 @@ def _ranked_ahead(board: Board, of: Standing) -> int:
     return at_least_as_good.filter(Q(loss__lt=of.loss) | earlier).count()
 
 
-def _row(board: Board, standing: Standing, rank: int) -> Row:
+def _row(board: Board, standing: Standing, rank: int, public_ranks: dict[int, int]) -> Row:
     revision = board.challenge.revision
     metrics = rounded(revision, standing.metrics)
     return Row(
         rank=rank if standing.ranked else None,
-        team=standing.team.name,
+        public_rank=public_ranks.get(standing.team_id),
+        team_id=standing.team_id,
+        team=shown_name(board.challenge, standing.team),
         baseline=not standing.ranked,
         score=metrics[revision.metric.name],
         metrics=metrics,

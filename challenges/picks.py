@@ -13,7 +13,7 @@ from challenges.standings import update_standings
 @transaction.atomic
 def set_picked(user: AbstractUser, submission: Submission, picked: bool) -> None:
     challenge = Challenge.lock(submission.team.challenge_id)
-    team = challenge.teams.get(pk=submission.team_id)
+    team = challenge.teams.get(submissions=submission)
     if not is_member(user, team):
         raise NotAllowed("Only a team can choose its final picks.")
     if team.is_late(timezone.now()):
@@ -29,4 +29,4 @@ def set_picked(user: AbstractUser, submission: Submission, picked: bool) -> None
             raise Conflict(f"You can pick at most {challenge.final_picks}. Unpick one first.")
     submission.picked = picked
     submission.save(update_fields=["picked"])
-    update_standings(challenge, team)
+    update_standings(challenge, team, unseen=challenge.is_frozen)

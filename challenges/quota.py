@@ -1,14 +1,16 @@
 """How often a team may submit."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
 from django.contrib.auth.models import AbstractUser
-from django.db.models import Q
+from django.db.models import Count, Max, Min, Q, QuerySet
 from django.utils import timezone
 
-from challenges.models import Challenge, Submission, Team
-from challenges.refusals import OverLimit
+from challenges.models import Challenge, Departure, Submission, Team
+from challenges.refusals import Conflict, OverLimit
 
 UPLOADS_A_MINUTE = 120
 _USES_AN_ATTEMPT = Q(forfeited=True) | (
@@ -34,11 +36,9 @@ def attempts(challenge: Challenge, team: Team | None, now: datetime) -> Attempts
     reset_at = midnight + timedelta(days=1)
     left, extra = challenge.daily_limit, 0
     if team:
-        used = team.submissions.filter(_USES_AN_ATTEMPT)
-        today = used.filter(extra=False, received_at__gte=midnight, received_at__lt=reset_at)
-        left -= today.count()
+        left -= _charged(team, midnight).filter(extra=False, received_at__lt=reset_at).count()
         if team.extra_attempts:
-            extra = team.extra_attempts - used.filter(extra=True).count()
+            extra = team.extra_attempts - _used([team]).filter(extra=True).count()
     return Attempts(challenge.daily_limit, max(0, left), max(0, extra), reset_at)
 
 
@@ -56,7 +56,48 @@ def needs_extra_attempt(team: Team, now: datetime) -> bool:
     )
 
 
+def check_cooldown(team: Team, now: datetime) -> None:
+    if not (cooldown := timedelta(seconds=team.challenge.cooldown)):
+        return
+    latest = _charged(team, now - cooldown).aggregate(at=Max("received_at"))["at"]
+    if latest and (wait := math.ceil((latest + cooldown - now).total_seconds())) > 0:
+        raise OverLimit(
+            f"A team waits {team.challenge.cooldown:,} seconds between two submissions. "
+            f"You can submit again in {wait:,} s."
+        )
+
+
+def check_merger(teams: Sequence[Team], now: datetime) -> None:
+    """Together they must not have had more attempts than one team could have."""
+    challenge = teams[0].challenge
+    used = _used(teams).filter(extra=False).aggregate(count=Count("id"), first=Min("received_at"))
+    if challenge.daily_limit is None or not used["count"]:
+        return
+    zone = timezone.get_default_timezone()
+    days = (now.astimezone(zone).date() - used["first"].astimezone(zone).date()).days + 1
+    if used["count"] > days * challenge.daily_limit:
+        raise Conflict(
+            f"Together you have used {used['count']:,} attempts, and one team could have used "
+            f"{days * challenge.daily_limit:,}. Stop submitting, and join on a later day."
+        )
+
+
 def check_flood(user: AbstractUser, now: datetime) -> None:
     recent = Submission.objects.filter(user_id=user.pk, received_at__gt=now - timedelta(minutes=1))
     if recent.count() >= UPLOADS_A_MINUTE:
         raise OverLimit(f"That is more than {UPLOADS_A_MINUTE} uploads in a minute. Wait a moment.")
+
+
+def _used(teams: Sequence[Team]) -> QuerySet[Submission]:
+    return Submission.objects.filter(_USES_AN_ATTEMPT, team__in=teams)
+
+
+def _charged(team: Team, since: datetime) -> QuerySet[Submission]:
+    """The team's own attempts, and those that its members used in teams that they left."""
+    departures = Departure.objects.filter(
+        user__in=team.members.values("user"), team__challenge=team.challenge_id, at__gte=since
+    )
+    whose = Q(team=team)
+    for left, at in departures.values_list("team").annotate(Max("at")):
+        whose |= Q(team=left, received_at__lte=at)
+    return Submission.objects.filter(_USES_AN_ATTEMPT, whose, received_at__gte=since)

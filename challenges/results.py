@@ -52,10 +52,11 @@ class Result:
 def rounded(revision: Revision, scores: Scores) -> dict[str, float | None]:
     """Every metric of the revision, in its order."""
     exact = {name: scores.get(name) for name in revision.metric_names}
-    return {
-        name: None if value is None else float(f"{value:.{SIGNIFICANT_DIGITS}g}")
-        for name, value in exact.items()
-    }
+    return {name: None if value is None else significant(value) for name, value in exact.items()}
+
+
+def significant(score: float) -> float:
+    return float(f"{score:.{SIGNIFICANT_DIGITS}g}")
 
 
 def result_of(submission: Submission) -> Result:

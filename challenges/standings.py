@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from challenges.models import Board, Challenge, Score, Standing, Team
 from grader.metrics.metric import Metric
@@ -21,13 +21,17 @@ class Entry:
     is_baseline: bool
     submission_id: int
     received_at: datetime
+    scored_at: datetime | None
     picked: bool
     public: Scores
     private: Scores
 
 
-def update_standings(challenge: Challenge, team: Team | None = None) -> None:
-    """Work one team's standings out anew from its submissions, or every team's."""
+def update_standings(challenge: Challenge, team: Team | None = None, unseen: bool = False) -> None:
+    """Work one team's standings out anew from its submissions, or every team's.
+
+    `unseen` is for what a freeze hides, which must not even change the public board's version.
+    """
     boards = {board.kind: board for board in challenge.boards.all()}
     standings = [
         standing
@@ -37,35 +41,45 @@ def update_standings(challenge: Challenge, team: Team | None = None) -> None:
     outdated = team.standings if team else Standing.objects.filter(board__challenge=challenge)
     outdated.all().delete()
     Standing.objects.bulk_create(standings)
-    touch_boards(challenge)
+    touch_boards(challenge, unseen)
 
 
-def touch_boards(challenge: Challenge) -> None:
-    """Both boards, changed or not, so that no version tells anything about a private score."""
-    challenge.boards.update(version=F("version") + 1)
+def touch_boards(challenge: Challenge, unseen: bool = False) -> None:
+    """Changed or not, so that no version tells anything about a private score."""
+    boards = challenge.boards.exclude(kind=Board.Kind.PUBLIC) if unseen else challenge.boards
+    boards.update(version=F("version") + 1)
+
+
+def is_after_freeze(challenge: Challenge, scored_at: datetime | None) -> bool:
+    return bool(challenge.frozen_at and scored_at and scored_at >= challenge.frozen_at)
 
 
 def final_ids(challenge: Challenge, team: Team) -> set[int]:
     return {entry.submission_id for entry in _finals(challenge, list(_entries(challenge, team)))}
 
 
-def _entries(challenge: Challenge, team: Team | None) -> Iterator[Entry]:
-    scores = Score.objects.filter(
+def counted_scores(challenge: Challenge) -> QuerySet[Score]:
+    return Score.objects.filter(
         revision_id=challenge.revision_id,
         public__isnull=False,
         submission__late=False,
         submission__disqualified=False,
         submission__team__disqualified=False,
     )
+
+
+def _entries(challenge: Challenge, team: Team | None) -> Iterator[Entry]:
     whose = Q(submission__team=team) if team else Q(submission__team__challenge=challenge)
     rows = (
-        scores.filter(whose)
+        counted_scores(challenge)
+        .filter(whose)
         .order_by("submission__team_id")
         .values_list(
             "submission__team_id",
             "submission__team__is_baseline",
             "submission_id",
             "submission__received_at",
+            "submission__scored_at",
             "submission__picked",
             "public_metrics",
             "private_metrics",
@@ -85,8 +99,11 @@ def _standings(
     challenge: Challenge, boards: dict[str, Board], entries: list[Entry]
 ) -> Iterator[Standing]:
     metric = challenge.revision.metric
+    # The baselines stay, however early the freeze.
+    seen = [e for e in entries if e.is_baseline or not is_after_freeze(challenge, e.scored_at)]
     contenders = {
-        Board.Kind.PUBLIC: [(entry, entry.public) for entry in entries],
+        Board.Kind.PUBLIC: [(entry, entry.public) for entry in seen],
+        Board.Kind.LIVE: [(entry, entry.public) for entry in entries],
         Board.Kind.PRIVATE: [(entry, entry.private) for entry in _finals(challenge, entries)],
     }
     for kind, candidates in contenders.items():
@@ -100,7 +117,7 @@ def _standings(
                 loss=_loss(metric, scores),
                 received_at=best.received_at,
                 metrics=scores,
-                entries=len(entries),
+                entries=len(seen if kind == Board.Kind.PUBLIC else entries),
                 ranked=not best.is_baseline,
             )
 

@@ -1,16 +1,18 @@
 """Taking a submission in: the rules, the store, the queue."""
 
+from datetime import datetime
+
 from django.contrib.auth.models import AbstractUser
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
 
-from challenges.access import find_team
 from challenges.files import storing
-from challenges.models import Challenge, Job, SandboxReport, Submission, Team
-from challenges.quota import check_flood, needs_extra_attempt
+from challenges.models import Challenge, SandboxReport, Submission, Team
+from challenges.quota import check_cooldown, check_flood, needs_extra_attempt
 from challenges.refusals import Conflict, Invalid, TooLarge
-from challenges.work.jobs import enqueue, enqueue_run
+from challenges.teams.forming import enter
+from challenges.work.scoring import queue_up
 from grader.pipelines import SIZE_LIMIT, SUFFIXES, is_pipeline
 from grader.wording import megabytes
 
@@ -28,7 +30,7 @@ def submit(
         with transaction.atomic():
             challenge = Challenge.lock(challenge.pk)
             team = enter(user, challenge)
-            extra = kind != Submission.Kind.CHECK and needs_extra_attempt(team, received_at)
+            extra = kind != Submission.Kind.CHECK and _take_turn(team, received_at)
             check_flood(user, received_at)
             submission = team.submissions.create(
                 user_id=user.pk,
@@ -42,11 +44,17 @@ def submit(
                 upload=stored,
                 predictions=stored if kind == Submission.Kind.PREDICTIONS else "",
             )
-            if kind == Submission.Kind.PREDICTIONS:
-                enqueue(challenge, Job.Kind.SCORE, submission.pk)
-            else:
-                enqueue_run(challenge, submission)
+            queue_up(challenge, submission)
     return submission
+
+
+def _take_turn(team: Team, now: datetime) -> bool:
+    """Whether it takes one of the team's extra attempts."""
+    if team.challenge.paused:
+        raise Conflict("The instructor has paused this challenge. Send it again when it goes on.")
+    extra = needs_extra_attempt(team, now)
+    check_cooldown(team, now)
+    return extra
 
 
 def admit(challenge: Challenge, filename: str, size: int, *, check: bool) -> Submission.Kind:
@@ -72,12 +80,3 @@ def largest_upload(challenge: Challenge) -> int:
 def _check_size(size: int, limit: int, advice: str) -> None:
     if size > limit:
         raise TooLarge(f"This file is larger than the limit of {megabytes(limit)}. {advice}")
-
-
-def enter(user: AbstractUser, challenge: Challenge) -> Team:
-    """Their team, made if need be. Callers hold the challenge's lock."""
-    if team := find_team(user, challenge):
-        return team
-    team = challenge.teams.create(name=user.get_username())
-    team.members.create(user_id=user.pk, challenge=challenge)
-    return team

@@ -17,6 +17,7 @@ from challenges.admin.instructed import InstructedAdmin
 from challenges.admin.rendering import done, page, sent, url_of
 from challenges.authoring.editing import edit_challenge
 from challenges.authoring.ordering import choose_again
+from challenges.authoring.revising import latest_revision
 from challenges.models import Build, Challenge
 from grader.design.preview import Preview
 from grader.metrics import METRICS
@@ -24,6 +25,7 @@ from grader.metrics import METRICS
 
 @admin.register(Build)
 class BuildAdmin(InstructedAdmin[Build]):
+    challenge_path = "challenge"
     list_display = ["name", "kind", "started_at", "status", "challenge"]
     list_select_related = ["challenge"]
     actions = None
@@ -74,7 +76,14 @@ def _preview(request: HttpRequest, build: Build, preview: Preview) -> HttpRespon
     assert challenge is not None
     form = ChoicesForm(preview, **sent(request))
     names = NameForm(**sent(request), instance=Challenge.objects.get(pk=challenge.pk))
-    if form.is_valid() and names.is_valid():
+    own_rules = latest_revision(challenge).rules != build.report.proposed_rules
+    own_scoring = own_rules or challenge.has_corrected_solution
+    unconfirmed = own_scoring and form.has_changed() and "discard" not in request.POST
+    if form.is_bound and unconfirmed:
+        messages.error(
+            request, "This would undo your changes under Scoring. Tick the box to agree."
+        )
+    elif form.is_valid() and names.is_valid():
         with transaction.atomic():
             challenge = edit_challenge(challenge, names.cleaned_data, str(request.user))
             if form.has_changed():
@@ -91,6 +100,7 @@ def _preview(request: HttpRequest, build: Build, preview: Preview) -> HttpRespon
         "preview": preview,
         "form": form,
         "names": names,
+        "own_scoring": own_scoring,
         "columns": form.column_rows(),
         "metric": METRICS[preview.settled.metric or ""],
         "tallest": max(bar.rows for bar in preview.distribution),

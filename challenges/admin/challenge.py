@@ -26,8 +26,12 @@ class ChallengeAdmin(InstructedAdmin[Challenge]):
     change_form_template = "admin/challenges/settings.html"
     fieldsets = [
         (None, {"fields": ["title", "slug", "summary", "description"]}),
-        ("When", {"fields": ["published", "opens_at", "closes_at", "reveal_at_close"]}),
-        ("Rules", {"fields": ["daily_limit", "final_picks", "accepts", "time_limit"]}),
+        (
+            "When",
+            {"fields": ["published", "opens_at", "frozen_at", "closes_at", "reveal_at_close"]},
+        ),
+        ("Rules", {"fields": ["daily_limit", "cooldown", "final_picks", "accepts", "time_limit"]}),
+        ("Teams", {"fields": ["team_size", "board_shows"]}),
         ("The editor", {"classes": ["collapse"], "fields": ["starter"]}),
     ]
 
@@ -41,7 +45,7 @@ class ChallengeAdmin(InstructedAdmin[Challenge]):
         return obj is not None and access.may_manage(request.user, obj)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Challenge | None = None) -> list[str]:
-        return list(FIXED_BY_REVEAL) if obj and obj.is_revealed else []
+        return list(FIXED_BY_REVEAL) if obj and obj.reveal_began_at else []
 
     def save_model(
         self, request: HttpRequest, obj: Challenge, form: ModelForm[Challenge], change: bool

@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRefresh
 
 from challenges import access, files
+from challenges.address import site_address
 from challenges.admin.forms.people import AssistantsForm
 from challenges.admin.forms.scoring import ScoringForm
 from challenges.admin.forms.uploads import AttachForm, NameForm
@@ -36,7 +37,7 @@ def scoring(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     if form.is_valid():
         build = ordering.rescoring(challenge, form.rules())
         return redirect(ordering.place(build, request.user.pk, form.cleaned_data["solution"]))
-    context = {"challenge": challenge, "progress": progress, "build": refused}
+    context = {"challenge": challenge, "progress": progress, "build": refused, "latest": revision}
     return form_page(request, "scoring", "Scoring", form, **context)
 
 
@@ -60,7 +61,7 @@ def extra_files(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 def assistants(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     if not access.may_manage(request.user, challenge):
         raise NotAllowed("Only a challenge's owner chooses its assistants.")
-    names = (str(each.user) for each in challenge.assistantships.select_related("user"))
+    names = (each.user.get_username() for each in challenge.assistantships.select_related("user"))
     form = AssistantsForm(**sent(request), initial={"users": "\n".join(names)})
     if form.is_valid():
         editing.set_assistants(challenge, form.cleaned_data["users"], str(request.user))
@@ -80,7 +81,7 @@ def copy(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     user = access.creator(request.user)
     form = NameForm(**sent(request), initial={"title": challenge.title})
     if form.is_valid():
-        return redirect(ordering.place_copy(challenge, user.pk, **form.cleaned_data))
+        return redirect(ordering.place_copy(challenge, user.pk, form.cleaned_data))
     return form_page(request, "copy", "Copy for another class", form, challenge=challenge)
 
 
@@ -93,7 +94,7 @@ def publish(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     if request.method != "POST":
         return redirect(url_of(challenge))
     challenge = editing.edit_challenge(challenge, {"published": True}, str(request.user))
-    address = request.build_absolute_uri(challenge.get_absolute_url())
+    address = site_address(request) + challenge.get_absolute_url()
     return done(request, f"Published. Students find it at {address}", challenge)
 
 

@@ -21,6 +21,7 @@ from challenges.models import (
     Standing,
     Submission,
 )
+from challenges.models.challenge import State
 from grader.wording import count
 
 RECENT = timedelta(days=7)
@@ -45,7 +46,7 @@ class Line:
 def front_page(viewer: access.Viewer) -> dict[str, Any]:
     ids = access.instructed_challenge_ids(viewer)
     challenges = list(Challenge.objects.filter(pk__in=ids).select_related("revision"))
-    ranked = Standing.objects.filter(board__kind=Board.Kind.PUBLIC, ranked=True)
+    ranked = Standing.objects.filter(board__kind=Board.Kind.LIVE, ranked=True)
     teams = dict(ranked.values_list("board__challenge").annotate(Count("id")))
     sent = Submission.objects.filter(team__challenge__in=ids, team__is_baseline=False)
     lately = sent.filter(received_at__gt=timezone.now() - timedelta(days=1))
@@ -117,8 +118,11 @@ def _of_builds(viewer: access.Viewer) -> Iterator[Concern]:
 
 def _of_challenges(challenges: list[Challenge]) -> Iterator[Concern]:
     for challenge in challenges:
-        if not challenge.was_published:
+        if challenge.state == State.DRAFT and not challenge.was_published:
             yield Concern(f"“{challenge}” is still a draft.", url_of(challenge))
-        elif challenge.state == "Closed" and not challenge.reveal_at_close:
+        elif challenge.state == State.REVEALING:
+            text = f"Students still wait for the end of the reveal of “{challenge}”."
+            yield Concern(text, reverse("controls", args=[challenge.slug]))
+        elif challenge.state == State.CLOSED and not challenge.reveal_at_close:
             text = f"“{challenge}” has closed, and its private board is not revealed yet."
             yield Concern(text, url_of(challenge, "reveal"))

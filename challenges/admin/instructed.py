@@ -16,6 +16,7 @@ class InstructedAdmin(admin.ModelAdmin[M]):
     """Shows an instructor the rows of their own challenges, and no others."""
 
     challenge_path: str
+    view_on_site = False
     # The challenge's log takes the place of Django's own history.
     change_form_template = "admin/challenges/change_form.html"
     change_list_template = "admin/challenges/change_list.html"

@@ -13,7 +13,7 @@ from challenges.admin.instructed import ChallengeFilter, InstructedAdmin, change
 from challenges.admin.rendering import form_page, sent
 from challenges.authoring.editing import FIXED_BY_REVEAL, edit_team
 from challenges.models import Challenge, Team
-from challenges.submitting import enter
+from challenges.teams.forming import enter
 
 
 @admin.register(Team)
@@ -35,7 +35,7 @@ class TeamAdmin(InstructedAdmin[Team]):
         return "challenge", "name", *own, "disqualified"
 
     def get_readonly_fields(self, request: HttpRequest, obj: Team | None = None) -> list[str]:
-        return ["challenge", *(FIXED_BY_REVEAL if obj and obj.challenge.is_revealed else ())]
+        return ["challenge", *(FIXED_BY_REVEAL if obj and obj.challenge.reveal_began_at else ())]
 
     def save_model(
         self, request: HttpRequest, obj: Team, form: ModelForm[Team], change: bool

@@ -30,7 +30,13 @@ class ChallengeOut(Schema):
     time_limit: int
     published: bool
     daily_limit: int | None
+    cooldown: int
     final_picks: int
+    team_size: int
+    board_shows: Challenge.Shows
+    paused: bool
+    announcement: str
+    frozen_at: datetime | None
     opens_at: datetime | None
     closes_at: datetime | None
     reveal_at_close: bool

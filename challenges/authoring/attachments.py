@@ -14,7 +14,9 @@ def attach(challenge: Challenge, name: str, content: bytes | File[bytes], by: st
         stored = store(content)
         with transaction.atomic():
             challenge = Challenge.lock(challenge.pk)
-            challenge.attachments.filter(name=name).delete()
+            for other in challenge.attachments.all():
+                if other.name.casefold() == name.casefold():
+                    other.delete()
             attachment = Attachment(challenge=challenge, name=name, file=stored)
             validate(attachment)
             attachment.save()

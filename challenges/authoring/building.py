@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import chain, count
 
 from django.db import transaction
 
@@ -13,10 +12,11 @@ from challenges.authoring.attachments import attach
 from challenges.authoring.creating import Contents, add_challenge, replace_contents, stage
 from challenges.authoring.plans import Plan, Tell
 from challenges.authoring.revising import revise, start_rescoring
-from challenges.authoring.settings import parse_settings
+from challenges.authoring.settings import free_slug, parse_settings
 from challenges.models import Build, Challenge
 from challenges.models.build import Report
 
+_CHECK_DESCRIPTION = "Your description was kept. Check that it still fits the target and columns."
 _PLANNERS: dict[str, Callable[[Build, bytes, Tell], Plan]] = {
     Build.Kind.TABLE: plans.plan_table,
     Build.Kind.IMPORT: plans.plan_import,
@@ -67,11 +67,14 @@ def _work_out(build: Build, upload: bytes, tell: Tell, store: files.Store) -> Ca
 
 
 def _add(build: Build, plan: Plan, contents: Contents) -> None:
-    settings = {**plan.settings, **parse_settings(build.order.settings)}
+    order = build.order
+    settings = {**plan.settings, **parse_settings(order.settings)}
     # A draft's address is only a proposal.
-    if not settings.get("published", True) and "slug" not in build.order.settings:
-        settings["slug"] = _free(settings["slug"])
-    challenge = add_challenge(contents, settings | {"owner_id": build.owner_id})
+    if not settings.get("published", True) and "slug" not in order.settings:
+        settings["slug"] = free_slug(Challenge, settings["slug"])
+    settings |= {"owner_id": build.owner_id, "time_left": order.time_left}
+    settings["cohort_id"] = order.cohort_id
+    challenge = add_challenge(contents, settings)
     verb = "Copied" if build.original else "Created"
     challenge.note(f"{verb} from “{build.original or build.name}”.", build.author)
     for name, content in plan.attachments.items():
@@ -85,11 +88,8 @@ def _redo_draft(build: Build, plan: Plan, contents: Contents) -> None:
     if challenge.description == build.report.proposed_description:
         challenge.description = plan.report.proposed_description
         challenge.save(update_fields=["description"])
+    notes = [note for note in build.report.notes if note != _CHECK_DESCRIPTION]
+    if challenge.description != plan.report.proposed_description:
+        notes.append(_CHECK_DESCRIPTION)
     challenge.note("Made anew from the table, with other choices.", build.author)
-    build.challenge, build.report = challenge, replace(plan.report, notes=build.report.notes)
-
-
-def _free(slug: str) -> str:
-    taken = set(Challenge.objects.values_list("slug", flat=True))
-    numbered = (f"{slug[:44]}-{number}" for number in count(2))
-    return next(each for each in chain([slug], numbered) if each not in taken)
+    build.challenge, build.report = challenge, replace(plan.report, notes=tuple(notes))

@@ -12,8 +12,17 @@ from challenges.models import Challenge, Submission
 from grader.blueprint import Baseline, Blueprint
 from grader.bundles import Bundle
 
-LASTING_SETTINGS = ("accepts", "time_limit", "daily_limit", "final_picks", "reveal_at_close")
-_TIMES = ("opens_at", "closes_at")
+LASTING_SETTINGS = (
+    "accepts",
+    "time_limit",
+    "daily_limit",
+    "cooldown",
+    "final_picks",
+    "team_size",
+    "board_shows",
+    "reveal_at_close",
+)
+_TIMES = ("opens_at", "frozen_at", "closes_at")
 
 
 def bundle_of(challenge: Challenge) -> Bundle:
@@ -53,7 +62,8 @@ def settings_from(written: Mapping[str, object]) -> tuple[dict[str, Any], tuple[
         }
     )
     # It would arrive closed, and might reveal itself at once.
-    if (closes_at := settings.get("closes_at")) and closes_at < timezone.now():
-        note = "Its deadline has passed, so its opening and closing times were left out."
+    ends = filter(None, map(settings.get, ("frozen_at", "closes_at")))
+    if any(end < timezone.now() for end in ends):
+        note = "Its freeze or deadline has passed, so its times were left out."
         return {name: settings[name] for name in settings if name not in _TIMES}, (note,)
     return settings, ()

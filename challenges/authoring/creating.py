@@ -12,6 +12,8 @@ from challenges.authoring.settings import validate
 from challenges.models import Board, Challenge, Revision
 from challenges.refusals import Conflict
 from challenges.standings import touch_boards
+from challenges.teams.forming import enter_cohort
+from challenges.teams.naming import free_name, named
 from challenges.work.scoring import record
 from grader.blueprint import Baseline, Blueprint
 from grader.grading import grade
@@ -119,7 +121,9 @@ def _score(publication: Publication, baseline: Baseline) -> Scored:
 def _fill(challenge: Challenge, contents: Contents) -> None:
     challenge.revisions.add(contents.revision)
     for baseline, predictions, scored in contents.baselines:
-        team = challenge.teams.create(name=baseline.name, is_baseline=True, hint=baseline.hint)
+        team = challenge.teams.create(
+            **named(free_name([challenge], baseline.name)), is_baseline=True, hint=baseline.hint
+        )
         submission = team.submissions.create(
             received_at=timezone.now(),
             filename="baseline.csv",
@@ -127,4 +131,6 @@ def _fill(challenge: Challenge, contents: Contents) -> None:
             predictions=predictions,
         )
         record(challenge, submission, scored)
+    if challenge.cohort_id:
+        enter_cohort(challenge)
     touch_boards(challenge)

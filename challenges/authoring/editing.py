@@ -1,7 +1,7 @@
 """Changing a challenge, a team or a submission: what follows for the boards, and the log."""
 
 from collections.abc import Collection, Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser
@@ -11,11 +11,20 @@ from django.utils import timezone
 from challenges.authoring.settings import validate
 from challenges.models import Challenge, Submission, Team
 from challenges.models.challenge import THE_SITE
+from challenges.names import look_alike_key
 from challenges.refusals import Conflict
 from challenges.standings import touch_boards, update_standings
+from challenges.teams.naming import bearers
 
 # These would change a result that has been announced.
-FIXED_BY_REVEAL = ("opens_at", "closes_at", "reveal_at_close", "final_picks", "extended_until")
+FIXED_BY_REVEAL = (
+    "opens_at",
+    "closes_at",
+    "frozen_at",
+    "reveal_at_close",
+    "final_picks",
+    "extended_until",
+)
 _TOO_LONG_TO_LOG = ("summary", "description", "starter", "hint")
 
 
@@ -24,11 +33,15 @@ def edit_challenge(
     challenge: Challenge, changes: Mapping[str, Any], by: str = THE_SITE
 ) -> Challenge:
     challenge = Challenge.lock(challenge.pk)
+    if changes.get("published") and not challenge.published and challenge.is_being_built:
+        raise Conflict("This draft is still being made anew. Publish it when that is done.")
+    if changes.get("closes_at"):  # a date takes the place of a stopped clock
+        changes = {"time_left": None, **changes}
     changed = _apply(challenge, challenge, changes, by)
     if challenge.published and not challenge.was_published:
         challenge.was_published = True
         challenge.save(update_fields=["was_published"])
-    if "final_picks" in changed:
+    if {"final_picks", "frozen_at"} & set(changed):
         update_standings(challenge)
     return challenge
 
@@ -37,6 +50,10 @@ def edit_challenge(
 def edit_team(team: Team, changes: Mapping[str, Any], by: str = THE_SITE) -> None:
     challenge = Challenge.lock(team.challenge_id)
     team = challenge.teams.get(pk=team.pk)
+    if "name" in changes:
+        if bearers([challenge], changes["name"]).exclude(pk=team.pk).exists():
+            raise Conflict("Another team has that name, or one that looks like it.")
+        challenge.teams.filter(pk=team.pk).update(name_key=look_alike_key(changes["name"]))
     if "disqualified" in _apply(challenge, team, changes, by, f"Team “{team}”"):
         update_standings(challenge, team)
 
@@ -51,7 +68,7 @@ def edit_submission(submission: Submission, changes: Mapping[str, Any], by: str 
 
 def close(challenge: Challenge, by: str = THE_SITE) -> None:
     if not challenge.is_closed:
-        edit_challenge(challenge, {"closes_at": timezone.now()}, by)
+        edit_challenge(challenge, {"closes_at": timezone.now(), "paused": False}, by)
 
 
 @transaction.atomic
@@ -74,15 +91,15 @@ def _apply(
     changed = [name for name, value in changes.items() if getattr(subject, name) != value]
     if not changed:
         return []
-    if challenge.is_revealed and (fixed := [name for name in changed if name in FIXED_BY_REVEAL]):
-        raise Conflict(f"The private board has been revealed, so {fixed[0]} can no longer change.")
+    if challenge.reveal_began_at and (fixed := [n for n in changed if n in FIXED_BY_REVEAL]):
+        raise Conflict(f"After a reveal, {fixed[0]} can no longer change.")
     before = {name: getattr(subject, name) for name in changed}
     for name in changed:
         setattr(subject, name, changes[name])
     # A baseline's submission has no user, which only a form would mind.
     validate(subject, exclude=["user"])
     subject.save(update_fields=changed)
-    told = (_describe(name, before[name], changes[name]) for name in changed)
+    told = (describe_change(name, before[name], changes[name]) for name in changed)
     challenge.note(f"{whose}: {'; '.join(told)}.", by)
     if {"closes_at", "extended_until"} & set(changed):
         _admit_late_submissions(challenge)
@@ -90,7 +107,7 @@ def _apply(
     return changed
 
 
-def _describe(name: str, old: object, new: object) -> str:
+def describe_change(name: str, old: object, new: object) -> str:
     label = name.replace("_", " ")
     if name in _TOO_LONG_TO_LOG:
         return f"{label} edited"
@@ -100,6 +117,8 @@ def _describe(name: str, old: object, new: object) -> str:
 def _shown(value: object) -> str:
     if isinstance(value, datetime):
         return f"{value.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+    if isinstance(value, timedelta):
+        return str(timedelta(seconds=round(value.total_seconds())))
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if value is None else str(value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from django.core.files.base import File
@@ -43,13 +44,17 @@ def place(build: Build, owner_id: int | None, upload: Upload | None = None) -> B
     return build
 
 
-def place_copy(original: Challenge, owner_id: int, slug: str, title: str) -> Build:
+def place_copy(
+    original: Challenge,
+    owner_id: int,
+    settings: Mapping[str, Any],
+    cohort_id: int | None = None,
+    time_left: timedelta | None = None,
+) -> Build:
     """A draft with the same page and rules, and new hidden rows where those can be had."""
-    order = Order(_checked({"slug": slug, "title": title, "published": False}))
+    order = Order(_checked({**settings, "published": False}), cohort_id, time_left)
     table = original.builds.filter(kind=Build.Kind.TABLE).first()
-    # The table still has the labels that a later solution corrected.
-    corrected = original.revisions.values("solution").distinct().count() > 1
-    if table and (preview := table.report.preview) and not corrected:
+    if table and (preview := table.report.preview) and not original.has_corrected_solution:
         build = _build(Build.Kind.TABLE, table.name, replace(order, choices=preview.settled))
         build.original = original
         with table.upload.open() as upload:

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from django.utils.text import capfirst, slugify
 
+from challenges import files
 from challenges.authoring import bundling
 from challenges.authoring.builtins import secret_generator
-from challenges.authoring.creating import page_of, publication_of
+from challenges.authoring.creating import page_of, publication_of, revision_of
 from challenges.builtin import BUILTINS, is_generated
 from challenges.models import Build, Challenge
 from challenges.models.build import Report
 from grader import bundles
 from grader.blueprint import Baseline
 from grader.publishing import Publication, prepare
-from grader.rules import Rules
 
 Tell = Callable[[str], None]
 
@@ -25,7 +25,7 @@ SAME_TABLE = (
     "This copy and its original come from one table, so the training rows of each hold hidden "
     "rows of the other. Anyone who kept the original's files can look many answers up."
 )
-SAME_FILES = (
+SAME_ROWS = (
     "This copy has the same hidden rows as its original, whose scores and solution tell of them."
 )
 
@@ -56,14 +56,10 @@ def plan_table(build: Build, table: bytes, tell: Tell) -> Plan:
         preview=made.preview,
         asked=build.order.choices,
         proposed_description=made.description,
-        proposed_rules=made.rules,
+        proposed_rules=revision_of(made.publication, "").rules,
     )
     plan = Plan(made.publication, made.baselines, page, report)
-    if build.original:
-        return _as_copy_of(build.original, plan, SAME_TABLE)
-    if build.challenge and build.report.proposed_rules == made.rules:
-        return _ruled_by(build.challenge.revision.rules, plan)
-    return plan
+    return _as_copy_of(build.original, plan) if build.original else plan
 
 
 def plan_import(build: Build, archive: bytes, tell: Tell) -> Plan:
@@ -80,6 +76,8 @@ def plan_import(build: Build, archive: bytes, tell: Tell) -> Plan:
     settings, notes = bundling.settings_from(bundle.settings)
     tell("Checking that they make a sound challenge")
     publication = publication_of(bundle.blueprint)
+    if not publication.loaded.private_rows:
+        notes += ("The solution marks no row as Private, so the public board is final.",)
     report = Report((*bundle.notes, *notes, *publication.notes))
     settings = page_of(bundle.blueprint) | settings
     return Plan(publication, bundle.blueprint.baselines, settings, report, bundle.attachments)
@@ -88,35 +86,34 @@ def plan_import(build: Build, archive: bytes, tell: Tell) -> Plan:
 def plan_copy(build: Build, upload: bytes, tell: Tell) -> Plan:
     original = build.original
     assert original is not None
-    if original.recipe:
+    if original.recipe and not original.has_corrected_solution:
         tell("Drawing new rows")
-        blueprint = BUILTINS[original.recipe](_generator(build))
-        warning = "" if is_generated(original.recipe) else SAME_TABLE
+        blueprint, recipe = BUILTINS[original.recipe](_generator(build)), original.recipe
     else:
         tell("Copying the files")
-        blueprint, warning = bundling.blueprint_of(original), SAME_FILES
+        blueprint, recipe = bundling.blueprint_of(original), ""
     plan = Plan(publication_of(blueprint), blueprint.baselines, {}, Report())
-    return _as_copy_of(original, plan, warning)
+    return _as_copy_of(original, plan, recipe)
 
 
-def _as_copy_of(original: Challenge, plan: Plan, warning: str) -> Plan:
+def _as_copy_of(original: Challenge, plan: Plan, recipe: str = "") -> Plan:
     """Whatever its instructor has changed since carries over, but for the dates."""
+    made, rules = plan.publication, original.revision.rules
+    if made.loaded.rules != rules:
+        made = prepare(made.train, made.test, made.solution, rules)
+    if made.solution == files.read(original.revision.solution.name):
+        notes: tuple[str, ...] = (SAME_ROWS,)
+    else:
+        notes = () if recipe and is_generated(recipe) else (SAME_TABLE,)
     hints = dict(original.teams.filter(is_baseline=True).values_list("name", "hint"))
-    lasting = (*bundling.LASTING_SETTINGS, "recipe")
+    settings = {name: getattr(original, name) for name in bundling.LASTING_SETTINGS}
     return Plan(
-        _ruled_by(original.revision.rules, plan).publication,
+        made,
         [replace(each, hint=hints.get(each.name, each.hint)) for each in plan.baselines],
-        page_of(original) | {name: getattr(original, name) for name in lasting},
-        replace(plan.report, notes=(warning,) if warning else ()),
+        page_of(original) | settings | {"recipe": recipe},
+        replace(plan.report, notes=notes),
         bundling.attachments_of(original),
     )
-
-
-def _ruled_by(rules: Rules, plan: Plan) -> Plan:
-    old = plan.publication
-    if old.loaded.rules == rules:
-        return plan
-    return replace(plan, publication=prepare(old.train, old.test, old.solution, rules))
 
 
 def _generator(build: Build) -> np.random.Generator:

@@ -1,4 +1,7 @@
-"""The reveal: it closes a challenge for everyone and shows the private board, for good."""
+"""The reveal: it closes a challenge for everyone and shows the private board, for good.
+
+It can go team by team. Until it ends, only the projector shows anything of it.
+"""
 
 from contextlib import suppress
 
@@ -6,10 +9,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from challenges.models import Challenge, Team
-from challenges.models.challenge import THE_SITE
+from challenges import boards
+from challenges.models import Board, Challenge, Team
+from challenges.models.challenge import THE_SITE, State
 from challenges.refusals import Conflict
-from challenges.standings import touch_boards
+from challenges.standings import touch_boards, update_standings
 
 
 def running_extensions(challenge: Challenge) -> QuerySet[Team]:
@@ -18,8 +22,20 @@ def running_extensions(challenge: Challenge) -> QuerySet[Team]:
 
 @transaction.atomic
 def reveal(challenge: Challenge, by: str = THE_SITE, *, cut_extensions: bool = False) -> Challenge:
+    """Show everything, or all that is left to show."""
+    challenge = begin_reveal(challenge, by, cut_extensions=cut_extensions)
+    if not challenge.is_revealed:
+        challenge.revealed_at = timezone.now()
+        challenge.save(update_fields=["revealed_at"])
+        challenge.note("Revealed the private board.", by)
+        touch_boards(challenge)
+    return challenge
+
+
+@transaction.atomic
+def begin_reveal(challenge: Challenge, by: str, *, cut_extensions: bool = False) -> Challenge:
     challenge = Challenge.lock(challenge.pk)
-    if challenge.is_revealed:
+    if challenge.reveal_began_at:
         return challenge
     if not challenge.is_launched:
         raise Conflict("This challenge has not opened yet, so there is nothing to reveal.")
@@ -28,24 +44,42 @@ def reveal(challenge: Challenge, by: str = THE_SITE, *, cut_extensions: bool = F
             f"A reveal now would cut short the extension of: {', '.join(t.name for t in teams)}. "
             "Confirm with cut_extensions=true, or wait."
         )
-    now = timezone.now()
-    challenge.revealed_at = now
-    challenge.closes_at = min(now, challenge.closes_at or now)
-    challenge.save(update_fields=["revealed_at", "closes_at"])
-    challenge.note("Revealed the private board.", by)
+    now, was_frozen = timezone.now(), challenge.frozen_at is not None
+    challenge.reveal_began_at, challenge.closes_at = now, min(now, challenge.closes_at or now)
+    challenge.frozen_at, challenge.paused, challenge.time_left = None, False, None
+    challenge.save()
+    challenge.note("Began the reveal, which closes the challenge.", by)
+    if was_frozen:
+        update_standings(challenge)
     touch_boards(challenge)
     return challenge
+
+
+@transaction.atomic
+def reveal_teams(challenge: Challenge, count: int) -> None:
+    """Show that many from the bottom. A count, so that a button pressed twice does no harm."""
+    challenge = Challenge.lock(challenge.pk)
+    if challenge.state != State.REVEALING:
+        raise Conflict("No reveal is under way.")
+    private = challenge.boards.get(kind=Board.Kind.PRIVATE)
+    if waiting := boards.still_to_score(private):
+        raise Conflict(
+            f"Still to be scored, and able to change the ranks: {waiting:,}. Wait a moment."
+        )
+    challenge.teams_revealed = max(challenge.teams_revealed, min(count, boards.teams(private)))
+    challenge.save(update_fields=["teams_revealed"])
+    touch_boards(challenge)
 
 
 def reveal_closed_challenges() -> None:
     """Those that reveal themselves, once their last deadline has passed."""
     now = timezone.now()
     closed = Challenge.objects.filter(
-        published=True, reveal_at_close=True, revealed_at=None, closes_at__lt=now
+        published=True, reveal_at_close=True, reveal_began_at=None, closes_at__lt=now
     )
     for challenge_id in closed.exclude(teams__extended_until__gt=now).values_list("pk", flat=True):
         # The instructor may be moving a deadline at this moment, so look again under the lock.
         with suppress(Conflict), transaction.atomic():
             challenge = Challenge.lock(challenge_id)
-            if challenge.reveal_at_close and challenge.is_closed:
+            if challenge.reveal_at_close and challenge.state == State.CLOSED:
                 reveal(challenge)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import datetime
+from itertools import chain, count
 from typing import Annotated, Any
 
 import pydantic
@@ -35,9 +36,14 @@ class Settings(pydantic.BaseModel, extra="forbid"):
     accepts: Challenge.Accepts = Challenge.Accepts.BOTH
     time_limit: StrictInt = 60
     starter: Text = ""
+    announcement: Text = ""
     published: StrictBool = True
     daily_limit: StrictInt | None = None
+    cooldown: StrictInt = 0
     final_picks: StrictInt = 2
+    team_size: StrictInt = 4
+    board_shows: Challenge.Shows = Challenge.Shows.NAMES
+    frozen_at: Moment | None = None
     opens_at: Moment | None = None
     closes_at: Moment | None = None
     reveal_at_close: StrictBool = False
@@ -55,6 +61,12 @@ def check_new(settings: Mapping[str, Any]) -> None:
     challenge = Challenge(**settings)
     unset = [field.name for field in Challenge._meta.fields if field.name not in settings]
     validate(challenge, exclude=unset)
+
+
+def free_slug(model: type[models.Model], wanted: str) -> str:
+    taken = set(model._default_manager.values_list("slug", flat=True))
+    numbered = (f"{wanted[:44]}-{number}" for number in count(2))
+    return next(slug for slug in chain([wanted[:50]], numbered) if slug not in taken)
 
 
 def validate(subject: models.Model, exclude: list[str] | None = None) -> None:

@@ -13,8 +13,9 @@ from challenges import files
 from challenges.authoring.bundling import bundle_of
 from challenges.exporting.streams import as_csv, as_zip
 from challenges.models import Board, Challenge, Score, Standing, Submission
-from challenges.refusals import NotFound
+from challenges.refusals import Conflict, NotFound
 from grader import bundles
+from grader.outcomes import InputError
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,10 @@ def _submitted_files(challenge: Challenge) -> Iterator[bytes]:
 
 
 def _bundle(challenge: Challenge) -> Iterator[bytes]:
-    return as_zip(bundles.to_files(bundle_of(challenge)).items())
+    try:
+        return as_zip(bundles.to_files(bundle_of(challenge)).items())
+    except InputError as error:
+        raise Conflict(str(error)) from error
 
 
 def _sent(challenge: Challenge) -> QuerySet[Submission]:
@@ -116,7 +120,7 @@ def _harmless(name: str) -> str:
 
 
 EXPORTS = {
-    "public-board.csv": Export("Public board", partial(_board, Board.Kind.PUBLIC)),
+    "public-board.csv": Export("Public board", partial(_board, Board.Kind.LIVE)),
     "private-board.csv": Export("Private board", partial(_board, Board.Kind.PRIVATE)),
     "submissions.csv": Export("Every submission's scores", _submissions),
     "submissions.zip": Export("Every submitted file", _submitted_files),

@@ -8,6 +8,7 @@ from django.db import migrations, models
 
 import challenges.models.attachment
 import challenges.models.challenge
+import challenges.models.cohort
 
 
 class Migration(migrations.Migration):
@@ -28,6 +29,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=120)),
+                ("slug", models.SlugField(unique=True)),
+                (
+                    "join_code",
+                    models.CharField(
+                        default=challenges.models.cohort.new_code, max_length=6, unique=True
+                    ),
+                ),
+                (
+                    "join_token",
+                    models.CharField(
+                        default=challenges.models.cohort.new_token, max_length=32, unique=True
+                    ),
+                ),
+                ("locked", models.BooleanField(default=False)),
+                ("members_only", models.BooleanField(default=True)),
+                ("simulated", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -58,7 +75,16 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("slug", models.SlugField(help_text="Its address: /c/SLUG/.", unique=True)),
+                (
+                    "slug",
+                    models.SlugField(
+                        error_messages={
+                            "unique": "A challenge with this slug already exists. Choose another slug."
+                        },
+                        help_text="Its address: /c/SLUG/.",
+                        unique=True,
+                    ),
+                ),
                 (
                     "title",
                     models.CharField(help_text="What students see it called.", max_length=120),
@@ -112,6 +138,21 @@ class Migration(migrations.Migration):
                         help_text="Show the private board once the last deadline has passed, extensions included. A reveal cannot be undone.",
                     ),
                 ),
+                (
+                    "frozen_at",
+                    models.DateTimeField(
+                        blank=True,
+                        help_text="From then until the reveal, the public board stands still, and each team sees only its own new scores. Empty: never.",
+                        null=True,
+                        validators=[challenges.models.challenge.validate_year],
+                        verbose_name="freezes at",
+                    ),
+                ),
+                ("paused", models.BooleanField(default=False, editable=False)),
+                ("time_left", models.DurationField(editable=False, null=True)),
+                ("announcement", models.CharField(blank=True, max_length=300)),
+                ("reveal_began_at", models.DateTimeField(editable=False, null=True)),
+                ("teams_revealed", models.PositiveIntegerField(default=0, editable=False)),
                 ("revealed_at", models.DateTimeField(editable=False, null=True)),
                 (
                     "daily_limit",
@@ -124,6 +165,38 @@ class Migration(migrations.Migration):
                             django.core.validators.MinValueValidator(1),
                             django.core.validators.MaxValueValidator(1000000),
                         ],
+                    ),
+                ),
+                (
+                    "cooldown",
+                    models.PositiveIntegerField(
+                        default=0,
+                        help_text="Seconds that a team waits between two submissions.",
+                        validators=[django.core.validators.MaxValueValidator(86400)],
+                    ),
+                ),
+                (
+                    "team_size",
+                    models.PositiveSmallIntegerField(
+                        default=4,
+                        help_text="The most people in one team. With 1, everyone works alone.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                    ),
+                ),
+                (
+                    "board_shows",
+                    models.CharField(
+                        choices=[
+                            ("names", "Teams' names"),
+                            ("pseudonyms", "Pseudonyms"),
+                            ("nothing", "Nothing: the boards are hidden"),
+                        ],
+                        default="names",
+                        help_text="What students see of each other. They always see their own scores.",
+                        max_length=20,
                     ),
                 ),
                 (
@@ -286,7 +359,8 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("public", "Public"), ("private", "Private")], max_length=10
+                        choices=[("public", "Public"), ("live", "Live"), ("private", "Private")],
+                        max_length=10,
                     ),
                 ),
                 ("version", models.PositiveBigIntegerField(default=0)),
@@ -456,6 +530,8 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("nickname", models.CharField(blank=True, max_length=150)),
+                ("nickname_key", models.CharField(blank=True, max_length=200)),
                 (
                     "cohort",
                     models.ForeignKey(
@@ -529,6 +605,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("received_at", models.DateTimeField()),
+                ("scored_at", models.DateTimeField(editable=False, null=True)),
                 ("late", models.BooleanField(default=False)),
                 ("filename", models.CharField(max_length=255)),
                 (
@@ -654,6 +731,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(help_text="As the boards show it.", max_length=150)),
+                ("name_key", models.CharField(editable=False, max_length=200)),
+                ("pseudonym", models.CharField(blank=True, editable=False, max_length=60)),
+                (
+                    "invite",
+                    models.CharField(
+                        db_index=True,
+                        default=challenges.models.cohort.new_token,
+                        editable=False,
+                        max_length=32,
+                    ),
+                ),
                 ("is_baseline", models.BooleanField(default=False)),
                 (
                     "hint",
@@ -784,6 +872,34 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Departure",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="departures",
+                        to="challenges.team",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="board",
             constraint=models.UniqueConstraint(fields=("challenge", "kind"), name="one_of_a_kind"),
@@ -807,6 +923,14 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("cohort", "user"), name="one_role_each"),
         ),
         migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("nickname_key", ""), _negated=True),
+                fields=("cohort", "nickname_key"),
+                name="no_look_alike_nicknames",
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="challenge",
             constraint=models.CheckConstraint(
                 condition=models.Q(("opens_at__lte", models.F("closes_at"))),
@@ -818,6 +942,18 @@ class Migration(migrations.Migration):
             model_name="score",
             constraint=models.UniqueConstraint(
                 fields=("submission", "revision"), name="scored_once"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="team",
+            index=models.Index(
+                fields=["challenge", "pseudonym"], name="challenges__challen_f1aa0d_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="team",
+            constraint=models.UniqueConstraint(
+                fields=("challenge", "name_key"), name="no_look_alike_teams"
             ),
         ),
         migrations.AddIndex(

@@ -8,7 +8,7 @@ from challenges.models.job import Job
 from challenges.models.revision import Revision
 from challenges.models.run import Run, SandboxReport
 from challenges.models.submission import Score, Submission
-from challenges.models.team import Member, Team
+from challenges.models.team import Departure, Member, Team
 
 __all__ = [
     "Assistantship",
@@ -18,6 +18,7 @@ __all__ = [
     "Challenge",
     "Change",
     "Cohort",
+    "Departure",
     "InstalledBuiltin",
     "Job",
     "Member",

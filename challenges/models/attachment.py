@@ -2,13 +2,20 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from challenges.models.challenge import TABLE_NAMES, Challenge
+from grader.bundles.names import check_names, is_clutter
+from grader.outcomes import InputError
 
 
 def validate_name(name: str) -> None:
     if name.casefold() in TABLE_NAMES:
         raise ValidationError(f"“{name}” is one of the challenge's own files. Rename yours.")
-    if name.startswith(".") or not name.isprintable() or set(name) & set("/\\"):
-        raise ValidationError(f"“{name}” has a slash or starts with a dot. Rename the file.")
+    # An export must be able to hold it.
+    if "/" in name or is_clutter(name):
+        raise ValidationError(f"“{name}” has a slash, or is a system's hidden file. Rename it.")
+    try:
+        check_names([name])
+    except InputError as error:
+        raise ValidationError(str(error)) from error
 
 
 class Attachment(models.Model):

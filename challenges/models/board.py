@@ -13,7 +13,8 @@ T = TypeVar("T")
 
 class Board(models.Model):
     class Kind(models.TextChoices):
-        PUBLIC = "public"
+        PUBLIC = "public"  # stands still during a freeze
+        LIVE = "live"  # the same without the freeze, for instructors
         PRIVATE = "private"
 
     challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="boards")
@@ -43,7 +44,7 @@ class Board(models.Model):
         board = cls(pk=found[0], version=found[1])
 
         def whole() -> Board:
-            boards = cls.objects.select_related("challenge__revision")
+            boards = cls.objects.select_related("challenge__revision", "challenge__cohort")
             return boards.prefetch_related("challenge__assistantships").get(pk=board.pk)
 
         return board.cached("whole", whole)

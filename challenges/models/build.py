@@ -1,4 +1,5 @@
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 from uuid import uuid4
 
@@ -20,6 +21,9 @@ class Order:
 
     settings: dict[str, Any] = field(default_factory=dict)
     """Of the new challenge, as JSON."""
+    cohort_id: int | None = None
+    time_left: timedelta | None = None
+    """For a copy whose clock is to run from its start."""
     choices: Choices | None = None
     """For a table. Without them, only its columns are listed."""
     task: str | None = None
@@ -62,6 +66,8 @@ class Build(models.Model):
         REJECTED = "rejected"  # the instructor's to mend
         FAILED = "failed"  # the site's fault
 
+    WAITING = (Status.QUEUED, Status.RUNNING)
+
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
@@ -95,7 +101,7 @@ class Build(models.Model):
 
     @property
     def is_waiting(self) -> bool:
-        return self.status in (self.Status.QUEUED, self.Status.RUNNING)
+        return self.status in self.WAITING
 
     @property
     def order(self) -> Order:

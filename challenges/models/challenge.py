@@ -1,4 +1,5 @@
 from datetime import datetime
+from enum import StrEnum
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -21,13 +22,34 @@ def validate_year(moment: datetime) -> None:
         raise ValidationError("Choose a year from 1900 to 9000.")
 
 
+class State(StrEnum):
+    DRAFT = "Draft"
+    WAITING = "Not open yet"
+    OPEN = "Open"
+    PAUSED = "Paused"
+    CLOSED = "Closed"
+    REVEALING = "Being revealed"
+    REVEALED = "Revealed"
+
+
 class Challenge(models.Model):
     class Accepts(models.TextChoices):
         BOTH = "both", "Predictions and pipelines"
         PREDICTIONS = "predictions", "Predictions only"
         PIPELINES = "pipelines", "Pipelines only, with the test file hidden"
 
-    slug = models.SlugField(unique=True, help_text="Its address: /c/SLUG/.")
+    class Shows(models.TextChoices):
+        NAMES = "names", "Teams' names"
+        PSEUDONYMS = "pseudonyms", "Pseudonyms"
+        NOTHING = "nothing", "Nothing: the boards are hidden"
+
+    slug = models.SlugField(
+        unique=True,
+        help_text="Its address: /c/SLUG/.",
+        error_messages={
+            "unique": "A challenge with this slug already exists. Choose another slug."
+        },
+    )
     title = models.CharField(max_length=120, help_text="What students see it called.")
     summary = models.CharField(
         max_length=300, blank=True, help_text="One sentence for the list of challenges."
@@ -66,6 +88,22 @@ class Challenge(models.Model):
         help_text="Show the private board once the last deadline has passed, extensions "
         "included. A reveal cannot be undone.",
     )
+    frozen_at = models.DateTimeField(
+        "freezes at",
+        null=True,
+        blank=True,
+        validators=[validate_year],
+        help_text="From then until the reveal, the public board stands still, and each team sees "
+        "only its own new scores. Empty: never.",
+    )
+    # While the clock is stopped there is no deadline, and `time_left` stands for it.
+    paused = models.BooleanField(default=False, editable=False)
+    time_left = models.DurationField(null=True, editable=False)
+    announcement = models.CharField(max_length=300, blank=True)
+
+    # A reveal can go team by team, from the bottom up. Students' pages wait for its end.
+    reveal_began_at = models.DateTimeField(null=True, editable=False)
+    teams_revealed = models.PositiveIntegerField(default=0, editable=False)
     revealed_at = models.DateTimeField(null=True, editable=False)
 
     daily_limit = models.PositiveIntegerField(
@@ -74,6 +112,22 @@ class Challenge(models.Model):
         blank=True,
         validators=[MinValueValidator(1), MaxValueValidator(1_000_000)],
         help_text="Submissions per team and day. Rejected files do not count. Empty: no limit.",
+    )
+    cooldown = models.PositiveIntegerField(
+        default=0,
+        validators=[MaxValueValidator(86_400)],
+        help_text="Seconds that a team waits between two submissions.",
+    )
+    team_size = models.PositiveSmallIntegerField(
+        default=4,
+        validators=[MinValueValidator(1), MaxValueValidator(100)],
+        help_text="The most people in one team. With 1, everyone works alone.",
+    )
+    board_shows = models.CharField(
+        max_length=20,
+        choices=Shows,
+        default=Shows.NAMES,
+        help_text="What students see of each other. They always see their own scores.",
     )
     final_picks = models.PositiveSmallIntegerField(
         default=2,
@@ -136,6 +190,15 @@ class Challenge(models.Model):
         return self.published and (self.opens_at is None or self.opens_at <= timezone.now())
 
     @property
+    def is_being_built(self) -> bool:
+        return any(build.is_waiting for build in self.builds.only("status", "challenge"))
+
+    @property
+    def has_corrected_solution(self) -> bool:
+        """Drawing or dealing its rows again would lose the corrections."""
+        return self.revisions.values("solution").distinct().count() > 1
+
+    @property
     def is_closed(self) -> bool:
         return self.closes_at is not None and self.closes_at < timezone.now()
 
@@ -144,12 +207,18 @@ class Challenge(models.Model):
         return self.revealed_at is not None
 
     @property
-    def state(self) -> str:
+    def is_frozen(self) -> bool:
+        return self.frozen_at is not None and self.frozen_at <= timezone.now()
+
+    @property
+    def state(self) -> State:
         if not self.is_launched:
-            return "Not open yet" if self.published else "Draft"
-        if self.is_revealed:
-            return "Revealed"
-        return "Closed" if self.is_closed else "Open"
+            return State.WAITING if self.published or self.cohort_id else State.DRAFT
+        if self.reveal_began_at:
+            return State.REVEALED if self.is_revealed else State.REVEALING
+        if self.paused:
+            return State.PAUSED
+        return State.CLOSED if self.is_closed else State.OPEN
 
     @property
     def takes_predictions(self) -> bool:

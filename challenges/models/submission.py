@@ -26,6 +26,7 @@ class Submission(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", db_index=False
     )
     received_at = models.DateTimeField()
+    scored_at = models.DateTimeField(null=True, editable=False)
     late = models.BooleanField(default=False)
     filename = models.CharField(max_length=255)
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.PREDICTIONS)

@@ -11,7 +11,8 @@ from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
 from challenges import access, boards, files
-from challenges.models import Board, Revision, SandboxReport, Standing
+from challenges.address import site_address
+from challenges.models import Board, Cohort, Revision, SandboxReport, Standing
 from challenges.pages.markdown import to_html
 from challenges.pages.submissions import entry_context
 from challenges.submitting import largest_upload
@@ -25,13 +26,18 @@ from grader.tasks import TASKS
 def home(request: HttpRequest) -> HttpResponse:
     on_public_boards = Standing.objects.filter(board__kind=Board.Kind.PUBLIC, ranked=True)
     teams = dict(on_public_boards.values_list("board__challenge").annotate(Count("id")))
-    challenges = [(c, teams.get(c.pk, 0)) for c in access.readable_challenges(request.user)]
-    return render(request, "challenges/home.html", {"challenges": challenges})
+    # A cohort's challenges are on its own page.
+    challenges = [c for c in access.readable_challenges(request.user) if not c.cohort_id]
+    context = {
+        "challenges": [(challenge, teams.get(challenge.pk, 0)) for challenge in challenges],
+        "cohorts": Cohort.objects.filter(memberships__user_id=request.user.pk or 0).order_by("-pk"),
+    }
+    return render(request, "challenges/home.html", context)
 
 
 @require_safe
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
-    board = access.find_board(request.user, slug, Board.Kind.PUBLIC)
+    board = access.find_even_hidden_board(request.user, slug, Board.Kind.PUBLIC)
     challenge = board.challenge
     context = entry_context(request.user, challenge) | {
         "largest_upload": largest_upload(challenge),
@@ -41,6 +47,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
             for name, file in challenge.downloads.items()
             if f'src="files/{quote(name)}"' not in to_html(challenge.description)
         },
+        "api": f"{site_address(request)}/api/v1/challenges/{challenge.slug}",
         "rungs": boards.rungs(board),
         "requirements": list(_requirements(challenge.revision)),
         "plot": TASKS[challenge.revision.task].plot,

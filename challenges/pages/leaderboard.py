@@ -1,5 +1,6 @@
 """The leaderboard. The page asks again every two seconds, and gets a 304 until it changes."""
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.shortcuts import render
@@ -12,6 +13,7 @@ from challenges import access, boards
 from challenges.boards import Row
 from challenges.models import Board
 from challenges.pages import student_view
+from challenges.pages.status import status_tag
 
 PAGE_ROWS = 50
 
@@ -21,12 +23,12 @@ PAGE_ROWS = 50
 def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     kind = Board.Kind.PRIVATE if request.GET.get("board") == "private" else Board.Kind.PUBLIC
     board = access.find_board(request.user, slug, kind)
+    viewer = AnonymousUser() if student_view.is_on(request) else request.user
     page = Paginator(range(boards.size(board)), PAGE_ROWS).get_page(request.GET.get("page"))
     waiting = boards.still_to_score(board)
-    may_see_private = access.may_see_private_board(request.user, board.challenge)
-    if student_view.is_on(request):
-        may_see_private = board.challenge.is_revealed
-    etag = f'"{kind}.{board.version}.{page.number}.{waiting}.{may_see_private:d}"'
+    may_see_private = access.may_see_board(viewer, board.challenge, Board.Kind.PRIVATE)
+    shown = f"{kind}.{page.number}.{may_see_private:d}"
+    etag = f'"{shown}.{board.version}.{waiting}.{status_tag(board.challenge)}"'
     polling = "HX-Request" in request.headers
     if polling and request.headers.get("If-None-Match") == etag:
         return HttpResponseNotModified(headers={"ETag": etag})

@@ -107,7 +107,8 @@ def _result_card(request: HttpRequest, submission: Submission) -> HttpResponse:
     else:
         board = challenge.boards.get(kind=Board.Kind.PUBLIC)
         context |= entry_context(request.user, challenge)
-        context |= {"own": boards.own_row(board, request.user), "teams": boards.teams(board)}
+        if access.students_see(challenge, board.kind):
+            context |= {"own": boards.own_row(board, request.user), "teams": boards.teams(board)}
     in_place = "HX-Request" in request.headers
     template = "challenges/parts/result.html" if in_place else "challenges/result.html"
     return render(request, template, context)

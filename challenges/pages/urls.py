@@ -1,6 +1,7 @@
 from django.urls import path
 
-from challenges.pages import challenge, leaderboard, submissions
+from challenges.pages import challenge, controls, leaderboard, status, submissions, team
+from challenges.projector.pages import challenge_projector
 
 urlpatterns = [
     path("", challenge.home, name="home"),
@@ -8,6 +9,11 @@ urlpatterns = [
     path("c/<slug:slug>/files/<str:name>", challenge.download, name="download"),
     path("c/<slug:slug>/training-plot.png", challenge.training_plot, name="training_plot"),
     path("c/<slug:slug>/leaderboard/", leaderboard.leaderboard, name="leaderboard"),
+    path("c/<slug:slug>/status/", status.status, name="status"),
+    path("c/<slug:slug>/projector/", challenge_projector, name="projector"),
+    path("c/<slug:slug>/team/", team.challenge_team, name="team"),
+    path("c/<slug:slug>/controls/", controls.challenge_controls, name="controls"),
+    path("invite/<slug:invite>/", team.invitation, name="invitation"),
     path("c/<slug:slug>/submit/", submissions.upload, name="upload"),
     path("c/<slug:slug>/submissions/", submissions.mine, name="submissions"),
     path("submissions/<int:submission_id>/", submissions.result, name="result"),

@@ -1,22 +1,25 @@
 """How scores, times and Markdown look on a page."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from django import template
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from challenges import access
 from challenges.admin.rendering import tabs
-from challenges.models import Challenge
+from challenges.models import Challenge, Cohort
 from challenges.pages.markdown import to_html
+from challenges.qr import qr_code
 from challenges.results import SIGNIFICANT_DIGITS
 from grader.tasks import TASKS
 from grader.wording import megabytes
 
 register = template.Library()
 register.filter(megabytes)
+register.filter("qr_code", qr_code)
 register.filter("admin_tabs", tabs)
 
 
@@ -50,6 +53,11 @@ def instructs(viewer: access.Viewer, challenge: Challenge) -> bool:
 
 
 @register.filter
+def leads(viewer: access.Viewer, cohort: Cohort) -> bool:
+    return access.may_lead(viewer, cohort.pk)
+
+
+@register.filter
 def creates(viewer: access.Viewer) -> bool:
     return access.may_create(viewer)
 
@@ -63,6 +71,18 @@ def moment(when: datetime) -> SafeString:
         utc.isoformat(timespec="seconds"),
         f"{utc.day} {utc:%b %Y, %H:%M} UTC",
     )
+
+
+@register.filter
+def clock(span: timedelta) -> str:
+    minutes, seconds = divmod(round(span.total_seconds()), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+@register.filter
+def seconds_left(until: datetime) -> int:
+    """For site.js to count down from, since a device's own clock may be off."""
+    return round((until - timezone.now()).total_seconds())
 
 
 @register.filter

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from challenges.models import Challenge, Job, Revision, Score, Submission
 from challenges.standings import update_standings
 from challenges.work.jobs import enqueue, finishing
-from challenges.work.scoring import as_score, grade_submission
+from challenges.work.scoring import as_score, grade_submission, retry_failed
 from grader.outcomes import MetricFault, Rejected, Scored
 
 # After this long the job goes to the back of the queue, so that new uploads need not wait.
@@ -43,6 +43,8 @@ def rescore(job: Job) -> None:
         challenge.revision = revision
         challenge.save(update_fields=["revision"])
         update_standings(challenge)
+        # The old metric may be why they failed.
+        retry_failed(challenge, Submission.objects.filter(team__challenge=challenge))
         challenge.note(f"Switched the boards to the new scores, by {revision.metric.title}.")
 
 

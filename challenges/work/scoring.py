@@ -1,9 +1,12 @@
 """Scoring one submission, and recording the result."""
 
+from django.db.models import QuerySet
+from django.utils import timezone
+
 from challenges import files
-from challenges.models import Challenge, Job, Revision, Score, Submission
-from challenges.standings import update_standings
-from challenges.work.jobs import enqueue, finishing
+from challenges.models import Challenge, Job, Revision, Score, Submission, Team
+from challenges.standings import is_after_freeze, update_standings
+from challenges.work.jobs import enqueue, enqueue_run, finishing
 from challenges.work.loaded import Sources, solution_of
 from grader.grading import grade
 from grader.outcomes import MetricFault, Outcome, Rejected, Scored
@@ -43,6 +46,23 @@ def fail_submission(job: Job, fault: str = "The site's log says why.") -> None:
         )
 
 
+def queue_up(challenge: Challenge, submission: Submission) -> None:
+    if submission.kind == Submission.Kind.PREDICTIONS:
+        enqueue(challenge, Job.Kind.SCORE, submission.pk)
+    else:
+        enqueue_run(challenge, submission)
+
+
+def retry_failed(challenge: Challenge, submissions: QuerySet[Submission]) -> int:
+    """They keep the time at which they came. Callers hold the challenge's lock."""
+    failed = list(submissions.filter(status=Submission.Status.FAILED))
+    for submission in failed:
+        submission.status, submission.message, submission.fault = Submission.Status.QUEUED, "", ""
+        submission.save(update_fields=["status", "message", "fault"])
+        queue_up(challenge, submission)
+    return len(failed)
+
+
 def grade_submission(challenge: Challenge, revision: Revision, submission: Submission) -> Outcome:
     solution = solution_of(Sources.of(challenge, revision))
     return grade(solution, files.read(submission.predictions.name))
@@ -53,10 +73,13 @@ def record(challenge: Challenge, submission: Submission, outcome: Outcome) -> No
     if isinstance(outcome, Rejected):
         submission.status, submission.message = Submission.Status.REJECTED, outcome.message
     else:
-        submission.status = Submission.Status.SCORED
+        submission.status, submission.scored_at = Submission.Status.SCORED, timezone.now()
+    submission.save(update_fields=["status", "message", "scored_at"])
+    if isinstance(outcome, Scored):
         as_score(challenge.revision, submission, outcome).save()
-        update_standings(challenge, submission.team)
-    submission.save(update_fields=["status", "message"])
+        # Read again, since its team may have joined another meanwhile.
+        team = Team.objects.get(submissions=submission)
+        update_standings(challenge, team, is_after_freeze(challenge, submission.scored_at))
 
 
 def as_score(revision: Revision, submission: Submission, scored: Scored) -> Score:

@@ -3,9 +3,12 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, URLResolver
 
 from challenges.access import may_teach
 from challenges.pages import student_view
+
+RECENT_WORKSHOPS = 3
 
 
 class TeachingSite(admin.AdminSite):
@@ -19,11 +22,17 @@ class TeachingSite(admin.AdminSite):
         student_view.leave(request)
         return super().each_context(request)
 
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        # That one would redirect to anyone's draft, and so tell its address.
+        return [url for url in super().get_urls() if getattr(url, "name", "") != "view_on_site"]
+
     def has_permission(self, request: HttpRequest) -> bool:
         return may_teach(request.user)
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         # Importing challenges.admin registers its pages, which needs this site to exist.
         from challenges.admin.front_page import front_page
+        from heldout.workshops.admin import led_workshops
 
-        return super().index(request, front_page(request.user))
+        workshops = {"workshops": led_workshops(request.user)[:RECENT_WORKSHOPS]}
+        return super().index(request, front_page(request.user) | workshops)

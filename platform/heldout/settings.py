@@ -60,6 +60,9 @@ MIDDLEWARE = [
     "heldout.time_zones.viewer_time_zone",
 ]
 
+# The preview has a box for each of a table's columns, and those may be 5,000.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_100
+
 ROOT_URLCONF = "heldout.urls"
 
 # A wheel carries the templates inside the package. A checkout has them at its top.

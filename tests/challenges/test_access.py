@@ -2,6 +2,7 @@
 
 import pytest
 from django.conf import settings
+from django.contrib.contenttypes.models import ContentType
 
 from challenges.authoring.editing import edit_challenge
 from challenges.models import Cohort, Membership
@@ -82,7 +83,7 @@ def test_an_unpublished_challenge_is_for_its_instructors(toy, people):
 
 
 def test_a_cohorts_challenge_is_for_its_members(toy, people):
-    cohort = Cohort.objects.create(name="Spring")
+    cohort = Cohort.objects.create(name="Spring", slug="spring")
     cohort.memberships.create(user=people["student"].user)
     cohort.memberships.create(user=people["other instructor"].user, role=Membership.Role.INSTRUCTOR)
     edit_challenge(toy, {"cohort": cohort})
@@ -125,3 +126,8 @@ def test_stored_files_have_no_address(toy, people):
     assert (settings.DATA_FOLDER.files / name).is_file()
     for prefix in ("/", "/media/", "/static/", "/files/", "/c/toy/files/", "/static/../files/"):
         assert people["admin"].browser.get(prefix + name).status_code == 404
+
+
+def test_admin_does_not_redirect_to_a_drafts_address(toy, people):
+    path = f"/admin/r/{ContentType.objects.get_for_model(toy).pk}/{toy.pk}/"
+    assert people["other instructor"].browser.get(path).status_code == 404

@@ -3,7 +3,9 @@
 import pytest
 
 from challenges.models import Score
-from tests.toy import PIPELINE, make_toy
+from challenges.work.loaded import Sources, dataset_of
+from grader.rules import CustomMetric, Rules
+from tests.toy import PIPELINE, change_rules, make_toy, run_jobs
 
 # Training sizes start at 500. Test sizes start at 0, and end at 413.
 ON_TEST_ROWS = b"""
@@ -72,3 +74,17 @@ def test_a_fault_on_the_training_rows_is_explained_and_free(toy, student):
     result = student.send(PIPELINE.replace(b'"size"', b'"weight"'), name="model.py")
     assert "weight" in result["run"]["traceback"]
     assert "20 of 20" in student.page("/c/toy/")
+
+
+def test_a_custom_metric_tells_a_pipeline_nothing(toy, student):
+    source = """
+def score(solution, submission, row_id_column_name):  # SECRET WEIGHTS
+    return 1 / int((submission["kind"] == 0).sum())
+"""
+    own = CustomMetric("Own", source, higher_is_better=True, takes="label")
+    change_rules(toy, Rules("classification", ("custom",), custom=own))
+    run_jobs()
+    toy.refresh_from_db()
+    assert b"SECRET" not in dataset_of(Sources.of(toy, toy.revision)).pickled_learner
+    result = student.send(ON_TEST_ROWS % b"return [1] * len(rows)", name="spy.py")
+    assert (result["status"], result["run"]["verdict"]) == ("rejected", "hidden_fault")

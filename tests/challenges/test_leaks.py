@@ -12,7 +12,7 @@ from django.utils import timezone
 from challenges.api import router
 from challenges.authoring.editing import close
 from challenges.authoring.reveal import reveal
-from challenges.models import Run, Score
+from challenges.models import Run, Score, Team
 from challenges.pages.urls import urlpatterns
 from grader import grading
 from tests.people import Person
@@ -39,7 +39,10 @@ READS = [
     "/c/toy/training-plot.png",
     "/c/toy/leaderboard/",
     "/c/toy/leaderboard/?board=private",
-    "/c/toy/submissions/",
+    *(f"/c/toy/{page}/" for page in ("submissions", "status", "team", "controls", "projector")),
+    "/c/toy/projector/?json",
+    "/invite/unknown/",
+    "/api/v1/challenges/toy/leaderboard?board=live",
     *(f"/c/toy/files/{name}.csv" for name in ("train", "test", "sample_submission", "solution")),
     *(f"/api/v1/challenges/toy/files/{name}.csv" for name in ("test", "sample_submission")),
     "/api/v1/challenges",
@@ -74,6 +77,7 @@ def everything_a_student_gets(private_labels, ending=close):
         responses.append(student.browser.post("/c/toy/submit/", {"file": file}))
         run_jobs()
         Run.objects.update(seconds=1)
+        Team.objects.update(invite="known")
         responses.append(student.pick({"id": ids[2]}))
         responses.append(student.browser.post(f"/submissions/{ids[1]}/pick/", {"picked": "yes"}))
         responses.append(student.patch("/challenges/toy", daily_limit=None))

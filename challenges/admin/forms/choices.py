@@ -69,7 +69,10 @@ class ChoicesForm(forms.Form):
         settled = vars(preview.settled)
         shares = {name: max(1, round(100 * settled[name])) for name in _SHARES}
         published = [column.name for column in preview.columns if column.published]
-        super().__init__(**sent, initial=settled | shares | {"columns": published})
+        # A text field has no room for a line break, and classes are matched without them.
+        positive = " ".join((settled["positive_class"] or "").split())
+        shown = {"columns": published, "positive_class": positive}
+        super().__init__(**sent, initial=settled | shares | shown)
         self._preview = preview
         kinds = TASKS[settled["task"]].kinds
         names = _names(preview.outline)
@@ -91,7 +94,10 @@ class ChoicesForm(forms.Form):
         }
         changed |= {name: changed[name] / 100 for name in _SHARES if name in changed}
         if before is None or "target" in changed:
-            before = Choices(self.cleaned_data["target"])
+            # What was left out on purpose stays out, whatever the target.
+            target = self.cleaned_data["target"]
+            dropped = tuple(name for name in (before.drop if before else ()) if name != target)
+            before = Choices(target, drop=dropped)
         if "columns" in changed:
             changed |= self._keep_and_drop(before, set(changed.pop("columns") or ()))
         if "split" in changed:

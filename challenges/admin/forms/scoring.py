@@ -95,6 +95,11 @@ class ScoringForm(forms.Form):
 
     def clean(self) -> None:
         chosen = self.cleaned_data
+        if self.data.get("revision", str(self._revision.pk)) != str(self._revision.pk):
+            raise forms.ValidationError(
+                "The scoring has been changed since you opened this page. Look at that in another "
+                "tab. Saving again replaces it."
+            )
         if chosen.get("metric") == CUSTOM:
             for name in self._OWN:
                 if chosen.get(name) == "":

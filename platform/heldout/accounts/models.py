@@ -7,6 +7,8 @@ class User(AbstractUser):
     """An instructor is staff, and an admin is a superuser. Neither email nor password is needed."""
 
     password = models.CharField(max_length=128, blank=True)
+    # Only a workshop's guests have one. Their usernames are random.
+    nickname = models.CharField(max_length=150, blank=True, editable=False)
 
     class Meta:
         constraints = [
@@ -16,6 +18,13 @@ class User(AbstractUser):
                 violation_error_message="A user with that username already exists.",
             )
         ]
+
+    def __str__(self) -> str:
+        return self.nickname or self.username
+
+    @property
+    def is_guest(self) -> bool:
+        return bool(self.nickname) and not self.is_staff
 
 
 class Token(models.Model):

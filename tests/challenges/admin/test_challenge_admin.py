@@ -10,7 +10,13 @@ from tests.toy import make_toy
 
 ADMIN = "/admin/challenges/challenge"
 SETTINGS = {"title": "Toy", "slug": "toy", "published": "on", "daily_limit": 20, "final_picks": 2}
-SETTINGS |= {"accepts": "both", "time_limit": 60}
+SETTINGS |= {
+    "accepts": "both",
+    "time_limit": 60,
+    "cooldown": 0,
+    "team_size": 4,
+    "board_shows": "names",
+}
 
 
 def test_times_are_typed_in_the_viewers_zone(toy, instructor):
@@ -105,7 +111,8 @@ def test_extra_files_are_offered_replaced_and_removed(toy, instructor, student):
         file = SimpleUploadedFile(name, content)
         return instructor.submit_form(f"{ADMIN}/{toy.pk}/files/", file=file).text
 
-    add("Größen & mehr.txt", b"old")
+    assert "hidden file" in add("Thumbs.db", b"x")
+    add("größen & MEHR.txt", b"old")
     add("Größen & mehr.txt", b"new")
     add("my plot.svg", b"<svg><script>alert(1)</script></svg>")
     assert "own files" in add("Train.csv", b"x")

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -51,6 +53,18 @@ def test_a_copy_of_a_generated_challenge_has_new_rows_and_the_chosen_metric(inst
     assert (made.revision.metric.name, "hidden rows" in page) == ("f1", False)
     assert len(rows(made)[1] & rows(spiral)[1]) < 0.01 * spiral.revision.test_rows
     assert made.recipe == "spiral"
+
+
+def test_a_copy_keeps_a_corrected_solution(instructor):
+    original = builtin("cpu-load", instructor)
+    corrected = re.sub(rb"\n0,[\d.]+,", b"\n0,12.5,", files.read(original.revision.solution.name))
+    change_rules(original, original.revision.rules, corrected)
+    run_jobs()
+    made, page = copy(instructor, Challenge.objects.get())
+    assert (files.read(made.revision.solution.name), "same hidden rows" in page) == (
+        corrected,
+        True,
+    )
 
 
 def test_a_copy_of_a_shipped_table_warns(instructor):

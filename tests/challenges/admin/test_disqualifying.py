@@ -83,5 +83,6 @@ def test_the_log_tells_who_changed_what(toy, instructor, student):
         ("instructor", "Settings: daily limit 20 → none."),
         ("instructor", f"Submission {submission} of “student”: disqualified no → yes."),
         ("instructor", "Team “student”: disqualified no → yes."),
+        ("instructor", "Began the reveal, which closes the challenge."),
         ("instructor", "Revealed the private board."),
     ]

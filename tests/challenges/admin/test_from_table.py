@@ -7,6 +7,7 @@ from challenges.authoring import building
 from challenges.models import Build, Challenge
 from challenges.work import builds, jobs
 from grader.rules import Rules
+from grader.tables.table import MAX_COLUMNS
 from tests.people import Person
 from tests.tables import orchard
 from tests.toy import change_rules, run_jobs
@@ -81,12 +82,26 @@ def test_a_draft_that_is_made_anew_keeps_no_old_files(
     assert (len(stored_files()), len(stored_files() & before)) == (len(before), 1)
 
 
-def test_a_drafts_own_scoring_outlasts_a_change_of_columns(preview, instructor):
+def test_work_under_scoring_is_undone_only_with_consent(preview, instructor):
+    assert "changed the scoring" not in preview.text
     change_rules(Challenge.objects.get(), Rules("classification", ("recall",)))
     run_jobs()
-    for columns in (["weight"], ["colour"]):
-        instructor.submit_form(**as_shown(preview, columns=columns))
-        assert instructor.get("/challenges/apple_orchard").json()["metrics"] == ["recall"]
+    assert "Tick the box" in instructor.submit_form(**as_shown(preview, columns=["weight"])).text
+    assert instructor.get("/challenges/apple_orchard").json()["metric"] == "recall"
+    instructor.submit_form(**as_shown(preview, columns=["weight"], discard="on"))
+    assert header(instructor) == "id,weight,ripe"
+
+
+def test_a_column_that_was_unticked_stays_out_for_another_target(preview, instructor):
+    without_colour = instructor.submit_form(**as_shown(preview, columns=["weight"]))
+    instructor.submit_form(**as_shown(without_colour, target="weight"))
+    assert "colour" not in header(instructor)
+    assert "apple_orchard.csv" in instructor.page("/admin/challenges/build/")
+
+
+def test_a_wide_table_can_be_published(preview, instructor):
+    published = instructor.submit_form(**as_shown(preview, publish="1", unused=[1] * MAX_COLUMNS))
+    assert "Published." in published.text
 
 
 def test_a_refused_change_leaves_the_draft_as_it_was(preview, instructor):
@@ -97,9 +112,10 @@ def test_a_refused_change_leaves_the_draft_as_it_was(preview, instructor):
 
 def test_rows_that_students_may_have_are_never_dealt_again(preview, instructor):
     instructor.browser.post(preview.wsgi_request.path, as_shown(preview, public_share=30))
+    assert instructor.patch("/challenges/apple_orchard", published=True).status_code == 409
+    run_jobs()
     before = instructor.patch("/challenges/apple_orchard", published=True).json()
     instructor.patch("/challenges/apple_orchard", published=False)
-    run_jobs()
     assert instructor.submit_form(**as_shown(preview, public_share=35)).status_code == 409
     assert instructor.patch("/challenges/apple_orchard", published=True).json() == before
 

@@ -1,8 +1,11 @@
 import pytest
 
+from challenges.authoring.editing import close
 from challenges.models import Challenge, Submission
 from challenges.tasks import run_next_job
 from challenges.work import rescoring
+from challenges.work.jobs import claim
+from challenges.work.scoring import fail_submission
 from tests.toy import LABELS, PIPELINE, ROWS, predictions, solution
 
 FORM = {"season": 1, "max_clusters": 20, "metric": "accuracy"}
@@ -43,7 +46,7 @@ def test_a_corrected_solution_scores_the_stored_predictions(path, instructor, st
     instructor.post("/challenges/toy/reveal")
     instructor.submit_form(path, **FORM, solution=solution([*LABELS[:-3], 0, 1, 0]))
     assert student.board("private") == [(1, "student", 0.9), (2, "rival", 0.9)]
-    assert "against a new solution" in instructor.page("/admin/challenges/change/")
+    assert "a new solution" in instructor.page("/admin/challenges/change/")
 
 
 def test_a_solution_for_other_rows_changes_nothing(toy, path, instructor):
@@ -74,3 +77,26 @@ def test_a_broken_metric_comes_back_as_typed_with_its_error(path, instructor, st
     assert response.context["adminform"].form["custom_source"].value().strip() == source
     assert Challenge.objects.get().revision.metric.name == "accuracy"
     assert student.send(predictions())["status"] == "scored"
+
+
+def test_what_a_faulty_metric_failed_counts_once_that_is_mended(toy, path, instructor, student):
+    instructor.submit_form(path, **FORM | OWN, custom_source=MISSES)
+    assert student.send(b"kind\n" + b"1\n" * 60)["status"] == "failed"
+    close(toy)
+    instructor.submit_form(path, **FORM)
+    assert student.board() == [(1, "student", 0.5)]
+    assert "raise KeyError" in toy.log.filter(text__contains="“Misses”").get().text
+
+
+def test_a_failed_submission_can_be_tried_again(toy, instructor, student):
+    failed = student.upload().json()["id"]
+    fail_submission(claim("files"))
+    instructor.submit_form("/admin/challenges/submission/", action="retry", _selected_action=failed)
+    assert student.board() == [(1, "student", 1)]
+
+
+def test_a_form_that_lay_open_does_not_replace_a_newer_scoring(toy, path, instructor):
+    instructor.submit_form(path, **FORM | {"metric": "recall"})
+    page = instructor.submit_form(path, **FORM, revision=toy.revision_id).text
+    assert "has been changed since" in page
+    assert Challenge.objects.get().revision.metric.name == "recall"

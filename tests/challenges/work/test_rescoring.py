@@ -69,3 +69,9 @@ def test_a_second_change_keeps_the_solution_of_the_first(toy, student):
     change_rules(toy, BY_RECALL)
     run_jobs()
     assert student.board() == [(1, "student", 0)]
+
+
+def test_stored_probabilities_are_never_read_as_the_other_class(db):
+    toy = make_toy(metrics=("roc_auc",))
+    with pytest.raises(InputError, match="must stay the positive class"):
+        change_rules(toy, Rules("classification", ("roc_auc",), positive_class="0"))

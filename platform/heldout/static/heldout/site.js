@@ -21,6 +21,16 @@ function showLocalTimes() {
 showLocalTimes();
 document.addEventListener("htmx:afterSwap", showLocalTimes);
 
+for (const clock of document.querySelectorAll("[data-seconds-left]")) {
+  const end = Date.now() + 1000 * clock.dataset.secondsLeft;
+  const tick = () => {
+    const left = Math.max(0, Math.round((end - Date.now()) / 1000));
+    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  };
+  tick();
+  setInterval(tick, 500);
+}
+
 // Polling ---------------------------------------------------------------------------------------
 
 const isPoll = (event) => event.detail.requestConfig.verb === "get";

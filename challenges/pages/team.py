@@ -1,0 +1,74 @@
+"""A team's own page, and the invitation to join it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from challenges import access
+from challenges.address import site_address
+from challenges.models import Challenge, Membership, Team
+from challenges.names import clean_name
+from challenges.refusals import Conflict, NotFound
+from challenges.teams import forming
+
+
+def challenge_team(request: HttpRequest, slug: str) -> HttpResponse:
+    challenge = access.find_challenge(access.signed_in(request.user), slug)
+    return team_page(request, challenge, "challenges/team.html", {"challenge": challenge})
+
+
+def team_page(
+    request: HttpRequest, challenge: Challenge, template: str, context: dict[str, Any]
+) -> HttpResponse:
+    user = access.signed_in(request.user)
+    if request.method == "POST":
+        _change(request, user, challenge)
+        return redirect(request.path)
+    if team := access.find_team(user, challenge):
+        link = site_address(request) + reverse("invitation", args=[team.invite])
+        context |= {"team": team, "members": _names(team), "link": link}
+    return render(request, template, context | {"team_size": challenge.team_size})
+
+
+def invitation(request: HttpRequest, invite: str) -> HttpResponse:
+    team = forming.invited_team(invite)
+    challenge, cohort = team.challenge, team.challenge.cohort
+    if cohort and not access.role(request.user, cohort.pk):
+        return redirect(reverse("join", args=[cohort.join_token], query={"invite": invite}))
+    user = access.signed_in(request.user)
+    if not access.may_enter(user, challenge):
+        raise NotFound("This invitation is for a challenge that is not open to you.")
+    if request.method == "POST" or access.is_member(user, team):
+        try:
+            if not access.is_member(user, team):
+                forming.join(user, invite)
+            messages.success(request, f"You are in the team “{team}”.")
+        except Conflict as refusal:
+            messages.error(request, str(refusal))
+        return redirect(cohort or challenge)
+    context = {"team": team, "members": _names(team), "place": cohort or challenge}
+    return render(request, "challenges/invitation.html", context)
+
+
+def _change(request: HttpRequest, user: AbstractUser, challenge: Challenge) -> None:
+    try:
+        if "leave" in request.POST:
+            forming.leave(user, challenge)
+        else:
+            forming.rename(user, challenge, clean_name(request.POST.get("name", "")))
+    except Conflict as refusal:
+        messages.error(request, str(refusal))
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+
+
+def _names(team: Team) -> list[str]:
+    users = [member.user for member in team.members.select_related("user").order_by("pk")]
+    memberships = Membership.objects.filter(cohort=team.challenge.cohort, user__in=users)
+    nicknames = dict(memberships.values_list("user", "nickname"))
+    return [nicknames.get(user.pk) or str(user) for user in users]

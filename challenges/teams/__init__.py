@@ -1,0 +1,1 @@
+"""Who competes together, and under which name."""

@@ -1,0 +1,73 @@
+"""The people of a cohort: joining it, and what its instructor can do about them."""
+
+from django.contrib.auth.models import AbstractUser
+from django.db import transaction
+
+from challenges import access
+from challenges.authoring.editing import edit_team
+from challenges.models import Challenge, Cohort, Membership, Team
+from challenges.names import look_alike_key
+from challenges.refusals import Conflict
+from challenges.standings import touch_boards
+from challenges.teams.forming import found, lock_cohort, part
+from challenges.teams.naming import bearers
+
+MOST_PEOPLE = 5_000
+
+
+@transaction.atomic
+def join_cohort(user: AbstractUser, cohort: Cohort, nickname: str) -> None:
+    """They start as a team of one, in all of its challenges."""
+    challenges = lock_cohort(cohort.pk)
+    cohort.refresh_from_db()
+    if access.role(user, cohort.pk):
+        return
+    if cohort.locked or cohort.memberships.count() >= MOST_PEOPLE:
+        raise Conflict("Nobody else can join now. Ask the instructor.")
+    _check_free(cohort, challenges, nickname)
+    key = look_alike_key(nickname)
+    cohort.memberships.create(user_id=user.pk, nickname=nickname, nickname_key=key)
+    # Someone who was removed comes back to their disqualified team.
+    found(user, nickname, [each for each in challenges if not access.find_team(user, each)])
+
+
+@transaction.atomic
+def rename_member(membership: Membership, nickname: str, by: str) -> None:
+    """A team that bears their name gets the new one too."""
+    challenges = lock_cohort(membership.cohort_id)
+    key = look_alike_key(nickname)
+    if key != membership.nickname_key:
+        _check_free(membership.cohort, challenges, nickname)
+    for team in _teams(membership):
+        if team.name_key == membership.nickname_key:
+            edit_team(team, {"name": nickname}, by)
+    membership.nickname, membership.nickname_key = nickname, key
+    membership.save(update_fields=["nickname", "nickname_key"])
+
+
+@transaction.atomic
+def remove_member(membership: Membership, by: str) -> None:
+    """A team of one goes off the boards with them. A larger one carries on."""
+    for challenge in lock_cohort(membership.cohort_id):
+        touch_boards(challenge)
+    teams = _teams(membership)
+    if any(team.members.count() > 1 for team in teams):
+        part(membership.user, teams, by)
+    else:
+        for team in teams:
+            edit_team(team, {"disqualified": True}, by)
+    membership.delete()
+
+
+def _teams(membership: Membership) -> list[Team]:
+    of_cohort = Team.objects.filter(challenge__cohort=membership.cohort_id)
+    return list(of_cohort.filter(members__user=membership.user_id))
+
+
+def _check_free(cohort: Cohort, challenges: list[Challenge], nickname: str) -> None:
+    twins = cohort.memberships.filter(nickname_key=look_alike_key(nickname))
+    if twins.exists() or bearers(challenges, nickname).exists():
+        raise Conflict(
+            "That nickname is taken, or looks like one that is. Choose another. "
+            "If it is yours, carry on with your personal code."
+        )

@@ -1,0 +1,57 @@
+"""Guests have a nickname and no password. A personal code lets them in again."""
+
+import secrets
+import unicodedata
+
+from django.db import transaction
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from challenges.models import Cohort, Membership
+from challenges.models.cohort import CODE_LENGTH, CODE_LETTERS
+from challenges.names import look_alike_key
+from challenges.refusals import NotFound
+from challenges.teams import cohorts
+from heldout.accounts.models import User
+
+
+@transaction.atomic
+def admit_guest(cohort: Cohort, nickname: str) -> User:
+    guest = User(username=f"guest-{secrets.token_hex(8)}", nickname=nickname)
+    guest.set_unusable_password()
+    guest.save()
+    cohorts.join_cohort(guest, cohort, nickname)
+    return guest
+
+
+def personal_code(guest: User) -> str:
+    """Worked out and not stored, so that the instructor can tell it to someone who lost it."""
+    digest = salted_hmac("heldout.personal_code", guest.username, algorithm="sha256").digest()
+    return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in digest[:CODE_LENGTH])
+
+
+def recognise(cohort: Cohort, nickname: str, code: str) -> User:
+    for membership in cohort.memberships.filter(nickname_key=look_alike_key(nickname)):
+        guest = membership.user
+        if guest.is_guest and constant_time_compare(personal_code(guest), tidy_code(code)):
+            return guest
+    raise NotFound(
+        "That nickname and code do not belong together. The instructor can look yours up."
+    )
+
+
+def tidy_code(typed: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
+
+
+@transaction.atomic
+def rename(membership: Membership, nickname: str, by: str) -> None:
+    cohorts.rename_member(membership, nickname, by)
+    if membership.user.is_guest:
+        User.objects.filter(pk=membership.user_id).update(nickname=nickname)
+
+
+@transaction.atomic
+def remove(membership: Membership, by: str) -> None:
+    if membership.user.is_guest:  # which signs them out, and stops their tokens
+        User.objects.filter(pk=membership.user_id).update(is_active=False)
+    cohorts.remove_member(membership, by)

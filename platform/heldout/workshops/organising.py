@@ -1,0 +1,70 @@
+"""Setting a workshop up, running it again, and clearing it away."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.text import slugify
+
+from challenges.authoring.ordering import place_copy
+from challenges.authoring.settings import free_slug
+from challenges.models import Build, Challenge, Cohort, Membership
+from challenges.refusals import Conflict
+from heldout.accounts.models import User
+from heldout.workshops.models import Workshop
+
+ROOM_RULES = {"daily_limit": None, "cooldown": 30, "reveal_at_close": False}
+
+
+@transaction.atomic
+def create_workshop(
+    instructor_id: int,
+    name: str,
+    originals: Sequence[Challenge],
+    minutes: int | None,
+    settings: Mapping[str, Any],
+) -> Workshop:
+    """It gets copies of the challenges, which a worker makes, and they wait for the start."""
+    slug = free_slug(Cohort, slugify(name)[:20].strip("-") or "workshop")
+    cohort = Cohort.objects.create(name=name, slug=slug)
+    cohort.memberships.create(user_id=instructor_id, role=Membership.Role.INSTRUCTOR)
+    time_left = timedelta(minutes=minutes) if minutes else None
+    for original in originals:
+        # A copy of a copy is named after the first, so that addresses do not grow.
+        own = original.slug.removeprefix(f"{original.cohort.slug}-" if original.cohort else "")
+        address = {"slug": free_slug(Challenge, f"{slug}-{own}")}
+        place_copy(original, instructor_id, {**settings, **address}, cohort.pk, time_left)
+    return Workshop.objects.create(cohort=cohort, minutes=minutes)
+
+
+@transaction.atomic
+def run_again(workshop: Workshop, instructor_id: int) -> Workshop:
+    """The next group gets a code and challenges of its own. This one's results stay."""
+    if builds_of(workshop).filter(status__in=Build.WAITING).exists():
+        raise Conflict("Its challenges are still being made. Try again in a moment.")
+    cohort = workshop.cohort
+    again = create_workshop(
+        instructor_id, cohort.name, challenges_of(workshop), workshop.minutes, {}
+    )
+    again.cohort.members_only = cohort.members_only
+    again.cohort.save()
+    return again
+
+
+@transaction.atomic
+def delete_workshop(workshop: Workshop) -> None:
+    builds_of(workshop).delete()
+    workshop.cohort.challenge_set.all().delete()
+    people = User.objects.filter(pk__in=workshop.cohort.memberships.values("user"))
+    User.objects.filter(pk__in=[user.pk for user in people if user.is_guest]).delete()
+    workshop.cohort.delete()
+
+
+def challenges_of(workshop: Workshop) -> list[Challenge]:
+    return list(workshop.cohort.challenge_set.select_related("revision"))
+
+
+def builds_of(workshop: Workshop) -> QuerySet[Build]:
+    return Build.objects.filter(order_json__cohort_id=workshop.cohort_id)

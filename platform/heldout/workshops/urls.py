@@ -1,0 +1,17 @@
+from django.urls import path, re_path
+
+from heldout.workshops import joining, leading, room
+
+urlpatterns = [
+    # Typed from a projector, so in any case and with or without the last slash.
+    re_path(r"^[jJ]/?$", joining.join_by_code),
+    path("join/", joining.join_by_code, name="join_by_code"),
+    re_path(r"^[jJ]/(?P<code>[^/]+)/?$", joining.join_by_code),
+    path("join/<slug:token>/", joining.join, name="join"),
+    path("w/<slug:workshop>/", room.home, name="cohort"),
+    path("w/<slug:workshop>/team/", room.team, name="workshop_team"),
+    path("w/<slug:workshop>/projector/", room.workshop_projector, name="workshop_projector"),
+    path("w/<slug:workshop>/controls/", leading.workshop_controls, name="workshop_controls"),
+    path("w/<slug:workshop>/people/", leading.people, name="workshop_people"),
+    path("w/<slug:workshop>/run-again/", leading.run_again, name="run_again"),
+]
