@@ -1,6 +1,9 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from django.conf import settings
 from django.core.cache import caches
+from django.utils import timezone
 
 from tests.people import Person
 from tests.running_site import RunningSite
@@ -38,6 +41,22 @@ def stored_files():
 
     before = everything()
     return lambda: everything() - before
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """All but stops the clock, and gives a function that moves it on."""
+    now = [datetime(2030, 1, 1, 9, tzinfo=UTC)]
+
+    def ticking():
+        now[0] += timedelta(microseconds=1)
+        return now[0]
+
+    def move_on(**span):
+        now[0] += timedelta(**span)
+
+    monkeypatch.setattr(timezone, "now", ticking)
+    return move_on
 
 
 @pytest.fixture
