@@ -9,13 +9,15 @@ import numpy as np
 from grader.design.fields import Field, Type, read_field
 from grader.metrics.metric import Array
 from grader.outcomes import InputError
-from grader.tables.numbers import exact_number, with_marks_of_table
+from grader.tables.numbers import exact_number, ungrouped, with_marks_of_table
 from grader.tables.reader import read_table
 from grader.tables.table import Column, Table
+from grader.tasks.cells import is_gap
 from grader.wording import listing, quote
 
 _FEWEST_TERMS = 5
 _ROUNDING = 1e-3
+_SAMPLED_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ def read_sheet(raw: bytes) -> Sheet:
     table = read_table(raw)
     if not len(table):
         raise InputError("There are no rows below the header. Check that this is the right file.")
+    table = _without_units(table)
     columns, renamings = _named(with_marks_of_table(table.columns))
     fields = tuple(map(read_field, columns))
     totals = []
@@ -80,6 +83,21 @@ def _named(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:
         seen.add(name)
         named.append(replace(column, name=name))
     return named, notes
+
+
+def _without_units(table: Table) -> Table:
+    """A line of units or labels under the header would turn each column of numbers into text."""
+    if len(table) <= _FEWEST_TERMS:
+        return table
+    if any(exact_number(ungrouped(column[0])) is not None for column in table.columns):
+        return table
+    below = np.arange(1, min(len(table), _SAMPLED_ROWS))
+    tops = [c[0] for c in table.columns if read_field(c.take(below)).type is Type.NUMBER]
+    if sum(not is_gap(top) for top in tops) < 2:
+        return table
+    rest = tuple(replace(column, cells=column.cells[1:]) for column in table.columns)
+    note = f"Left out the first row, which holds words such as {listing(tops[:3])} above numbers."
+    return Table(rest, (*table.notes, note))
 
 
 def _ends_in_totals(fields: Sequence[Field]) -> bool:

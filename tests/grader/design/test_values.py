@@ -77,6 +77,15 @@ def test_totals_and_footnotes_are_no_rows():
         assert made.publication.train == designed(clean.encode()).publication.train
 
 
+def test_a_line_of_units_is_no_row_and_a_line_of_gaps_is():
+    header, rows = measurements()[["a", "b", "y"]].to_csv(index=False).split("\n", 1)
+    clean = designed(f"{header}\n{rows}".encode())
+    with_units = designed(f"{header}\ncm,kg,-\n{rows}".encode())
+    assert with_units.publication.train == clean.publication.train
+    with_gaps = designed(f"{header}\nNA,NA,NA\n{rows}".encode())
+    assert with_gaps.preview.outline.rows == clean.preview.outline.rows + 1
+
+
 def test_a_kept_id_gets_another_name():
     table = measurements().assign(id=lambda t: t.index + 5_000)
     assert list(suspects(designed(table))) == ["id"]
