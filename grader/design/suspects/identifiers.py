@@ -8,9 +8,10 @@ from grader.design.fields import Field, Type
 from grader.design.target import Target
 from grader.sources import usage_codes
 
-ID_WORDS = {"id", "uuid", "guid"}
+ID_WORDS = {"id", "uuid", "guid", "rowid", "rownames"}
 
 _NEARLY_ALL = 0.9
+_MOSTLY_UPWARDS = 0.98
 # Measurements are this often different from each other in fewer rows.
 _ENOUGH_ROWS = 100
 _LONG_NUMBER = 10_000
@@ -51,7 +52,10 @@ def _counts_rows(field: Field) -> bool:
     if len(field.known) < _ENOUGH_ROWS:
         return False
     # Measurements that filled half of their range would repeat more often.
-    return field.distinct >= np.ptp(field.known) / 2 or bool((np.diff(field.known) > 0).all())
+    if field.distinct >= np.ptp(field.known) / 2:
+        return True
+    # A table that was sorted by its class starts to count again in each.
+    return bool((np.diff(field.known) > 0).mean() >= _MOSTLY_UPWARDS)
 
 
 def _is_serial_number(field: Field, target: Target) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
+import pandas as pd
 
 from grader.design.fields import Field, Type
 from grader.design.preview import Finding
@@ -14,6 +15,7 @@ from grader.design.suspects.identifiers import identifies_rows
 from grader.design.suspects.sample import Sample, draw_sample
 from grader.design.suspects.skill import category_skill, order_skill
 from grader.design.target import Target
+from grader.metrics.metric import Array
 from grader.tasks.task import Task
 
 EMPTY = "It is empty."
@@ -51,7 +53,7 @@ def find_suspects(
         add(conversions(terms()))
         add(parts(terms()))
     try_each(lambda field: tells_by_gaps(field, target))
-    try_each(lambda field: _tells_alone(field, target, task, sample))
+    try_each(lambda field: _tells_alone(field, target, task, sample, basis.times))
     add(pairs(terms(), "sum or difference", basis.times))
     add(pairs(terms().logarithms(), "product or ratio", basis.times))
     if task.supervised:
@@ -75,15 +77,28 @@ def telling_order(target: Target, task: Task) -> list[Finding]:
     return [Finding(message, mended=True)]
 
 
-def _tells_alone(field: Field, target: Target, task: Task, sample: Sample) -> str:
+def _tells_alone(
+    field: Field, target: Target, task: Task, sample: Sample, times: Field | None
+) -> str:
     rows = sample.independent(field)
     if len(rows) < _FEWEST_ROWS:
         return ""
     evidence = field.values[rows], target.values[rows], bool(target.classes)
     skill = category_skill(*evidence)
     # Groups that lie well apart are what a clustering is meant to find.
-    if field.is_ordered and task.supervised and len(rows) >= _FEWEST_ROWS_IN_ORDER:
+    has_order = field.is_ordered and task.supervised and len(rows) >= _FEWEST_ROWS_IN_ORDER
+    if has_order and not (times and _is_clock(field, times, target, rows)):
         skill = max(skill, order_skill(*evidence))
     if skill < _GIVEAWAY_SKILL:
         return ""
     return f"Its values alone give the target away: they explain {skill:.1%} of it."
+
+
+def _is_clock(field: Field, times: Field, target: Target, rows: Array) -> bool:
+    """A column that grows with time traces any smooth series, but not past the training rows."""
+    own = pd.Series(field.values[rows])
+    with_time, with_target = (
+        abs(own.corr(pd.Series(other[rows]), method="spearman"))
+        for other in (times.values, target.values)
+    )
+    return with_time > max(with_target, _GIVEAWAY_SKILL)

@@ -168,3 +168,18 @@ def test_the_answers_themselves_cannot_be_kept():
 def test_a_clustering_keeps_columns_that_separate_its_groups():
     table = labelled().assign(apart=lambda t: 9 * (t.y == "yes") + noise(t), name=lambda t: t.y)
     assert list(suspects(designed(table, task="clustering"))) == ["name"]
+
+
+def test_a_column_that_only_grows_with_time_is_no_leak_of_a_smooth_series():
+    steps = np.arange(400)
+    table = pd.DataFrame(
+        {"date": pd.date_range("2020-01-01", periods=400), "y": 5 + np.sin(steps / 30)}
+    )
+    table = table.assign(people=1000.5 + steps**1.5, curved=np.exp(table.y * 3))
+    assert list(suspects(designed(table))) == ["curved"]
+
+
+def test_row_numbers_that_start_again_in_each_class_are_an_id():
+    table = measurements().assign(y=lambda t: t.index // 200)
+    table["case"] = np.concatenate([np.arange(200) * 14, np.arange(200) * 14 + 5])
+    assert list(suspects(designed(table))) == ["case"]
