@@ -32,6 +32,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.scoring
 	$(BIN)/python -m benchmarks.upload
 	$(BIN)/python -m benchmarks.leaderboard
+	$(BIN)/python -m benchmarks.load
 	$(BIN)/python -m benchmarks.pipelines
 	$(BIN)/python -m benchmarks.creating
 	$(BIN)/python -m benchmarks.rungs

@@ -43,6 +43,14 @@ def stored_solution(site: RunningSite, slug: str) -> Path:
         return site.data / "files" / str(database.execute(query, [slug]).fetchone()[0])
 
 
+def score_in_new_process(site: RunningSite, slug: str, file: Path) -> tuple[float, float]:
+    """The public score, and the seconds that it took."""
+    command = [sys.executable, "-c", NEW_PROCESS, str(stored_solution(site, slug)), str(file)]
+    start = time.perf_counter()
+    printed = subprocess.run(command, capture_output=True, check=True).stdout
+    return float(printed), time.perf_counter() - start
+
+
 def main() -> None:
     rng = np.random.default_rng(0)
     ours, theirs = [], []
@@ -64,17 +72,9 @@ def main() -> None:
                 result = outcome(api, upload(api, "diabetes", file.read_bytes()), POLL_SECONDS)
                 ours.append(time.perf_counter() - start)
 
-            command = [
-                sys.executable,
-                "-c",
-                NEW_PROCESS,
-                str(stored_solution(site, "diabetes")),
-                str(file),
-            ]
-            start = time.perf_counter()
-            printed = subprocess.run(command, capture_output=True, check=True).stdout
-            theirs.append(time.perf_counter() - start)
-            assert abs(float(printed) - result["public_score"]) < 1e-4, "the scores differ"
+            score, seconds = score_in_new_process(site, "diabetes", file)
+            theirs.append(seconds)
+            assert abs(score - result["public_score"]) < 1e-4, "the scores differ"
 
     print("Upload to score over HTTP, on diabetes")
     print(
