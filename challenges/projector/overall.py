@@ -11,7 +11,8 @@ from challenges.projector.slides import Line, Slide
 def overall(slides: Sequence[Slide]) -> Slide | None:
     """On each board, the first team gets 100 points, and the others less in equal steps."""
     shown = [slide for slide in slides if slide.board != "hidden"]
-    if len(shown) < 2:
+    # Points that join a named board to one of pseudonyms would tell who is who.
+    if len(shown) < 2 or len({slide.pseudonyms for slide in shown}) > 1:
         return None
     # A team has a row in each challenge. They share its invitation, which must not get out.
     rows = Team.objects.filter(challenge__slug__in=[slide.key for slide in shown]).order_by("-pk")
@@ -41,6 +42,7 @@ def overall(slides: Sequence[Slide]) -> Slide | None:
         teams=len(totals),
         lines=[Line(key, names[key], total, first_with[total]) for total, key in totals],
         revealed=[],
+        podium_since=None,
         recent=[],
         records=[],
     )

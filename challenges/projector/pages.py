@@ -1,4 +1,4 @@
-"""The projector's page, and the JSON that it asks for every second."""
+"""The projector's page, and the JSON that it asks for twice a second."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,7 +55,9 @@ def projector(
     title = str(cohort or challenges[0])
     if "json" not in request.GET:
         return render(request, "challenges/projector.html", {"title": title})
-    slides = [slide_of(challenge.slug) for challenge in challenges]
+    # Once some have started, students hear nothing of the others.
+    started = [challenge for challenge in challenges if challenge.is_launched]
+    slides = [slide_of(challenge.slug) for challenge in started or challenges]
     students = Membership.objects.filter(cohort=cohort, role=Membership.Role.STUDENT)
     named = all(challenge.board_shows == Challenge.Shows.NAMES for challenge in challenges)
     newest = students.order_by("-pk").values_list("nickname", flat=True)[:NEWEST_PEOPLE]
@@ -81,7 +83,9 @@ def _invitation(request: HttpRequest, to: Cohort | Challenge) -> Invitation | No
     if isinstance(to, Challenge):
         link = site + to.get_absolute_url()
         return Invitation(link, qr_code(link))
-    if to.locked or not (access.role(request.user, to.pk) or request.user.is_superuser):
+    # The code is for those who have it already, unless there is no real class to disturb.
+    may_invite = to.simulated or request.user.is_superuser or access.role(request.user, to.pk)
+    if to.locked or not may_invite:
         return None
     link = site + reverse("join", args=[to.join_token])
     return Invitation(f"{site}/j/{to.join_code}", qr_code(link), to.join_code)

@@ -44,6 +44,7 @@ class Slide:
     """The name of a `State`, in lower case."""
     board: str
     """public, private, overall or hidden."""
+    pseudonyms: bool = False
     frozen: bool = False
     closes_at: datetime | None = None
     seconds_left: float | None = None
@@ -53,6 +54,8 @@ class Slide:
     lines: list[Line] = field(default_factory=list)
     revealed: list[Line] = field(default_factory=list)
     """During a reveal, the part of the private board that has been shown, from the bottom up."""
+    podium_since: datetime | None = None
+    """When a reveal in steps was finished."""
     recent: list[Event] = field(default_factory=list)
     """The newest first."""
     records: list[Event] = field(default_factory=list)
@@ -71,8 +74,9 @@ def _build(public: Board) -> Slide:
         title=challenge.title,
         metric=challenge.revision.metric.title,
         higher_is_better=challenge.revision.metric.higher_is_better,
-        state=challenge.state.name.lower(),
+        state=_state(challenge).name.lower(),
         board="hidden",
+        pseudonyms=challenge.board_shows == Challenge.Shows.PSEUDONYMS,
         frozen=challenge.is_frozen,
         closes_at=challenge.closes_at,
         seconds_left=challenge.time_left.total_seconds() if challenge.time_left else None,
@@ -90,9 +94,17 @@ def _build(public: Board) -> Slide:
         teams=boards.teams(board),
         lines=list(map(_line, boards.rows(board, 0, MOST_ROWS))),
         revealed=_revealed(challenge),
+        podium_since=challenge.revealed_at if challenge.teams_revealed else None,
         recent=recent,
         records=records,
     )
+
+
+def _state(challenge: Challenge) -> State:
+    """Without private rows, a reveal has no steps to show."""
+    if challenge.state == State.REVEALING and not challenge.revision.private_rows:
+        return State.CLOSED
+    return challenge.state
 
 
 def _revealed(challenge: Challenge) -> list[Line]:

@@ -1,0 +1,61 @@
+// The best score over time, as steps that climb past the baselines.
+
+import { clamp, find, svg } from "./dom.js";
+import * as format from "./format.js";
+
+const [LEFT, RIGHT, TOP, BOTTOM] = [2, 390, 34, 198];
+const LABEL_HEIGHT = 22;
+const LONGEST_LABEL = 26;
+const DAY = 86_400_000;
+
+const chart = find("#chart svg");
+let drawn = null;
+
+export function showChart(slide) {
+  if (slide === drawn) return;
+  drawn = slide;
+  const baselines = slide.lines.filter((line) => !line.rank && line.score !== null);
+  const best = slide.records.at(-1);
+  const start = Date.parse(slide.records[0].at);
+  const end = Math.max(Date.parse(slide.recent[0]?.at ?? best.at), start + 60_000);
+  const x = (at) => LEFT + ((RIGHT - LEFT) * (Date.parse(at) - start)) / (end - start);
+  const y = scoreScale(slide.records, baselines);
+  const steps = slide.records.map(({ at, score }) => `H${x(at)}V${y(score)}`).join("");
+  const path = `M${LEFT} ${y(slide.records[0].score)}${steps}H${RIGHT}`;
+  chart.replaceChildren(
+    svg("path", { class: "axis", d: `M${LEFT} ${BOTTOM + 8}H${RIGHT}` }),
+    ...baselines.map(({ score }) => svg("path", { class: "rung", d: `M${LEFT} ${y(score)}H${RIGHT}` })),
+    svg("path", { class: "best", d: path }),
+    ...baselineLabels(baselines, y),
+    svg("circle", { cx: RIGHT, cy: y(best.score), r: 6 }),
+    svg("text", { class: "top end", x: RIGHT + 6, y: y(best.score) - 12 }, format.score(best.score)),
+    svg("text", { x: LEFT, y: BOTTOM + 28 }, moment(start, end - start)),
+    svg("text", { class: "end", x: RIGHT, y: BOTTOM + 28 }, moment(end, end - start)),
+  );
+}
+
+/** A wild first try would flatten all the rest, so it is cut off at the edge. */
+function scoreScale(records, baselines) {
+  const setting = baselines.length > 1 ? records.slice(-1) : records;
+  const scores = [...setting, ...baselines].map(({ score }) => score);
+  const [low, high] = [Math.min(...scores), Math.max(...scores)];
+  const share = (score) => (high === low ? 0.5 : clamp((score - low) / (high - low), 0, 1));
+  return (score) => BOTTOM - (BOTTOM - TOP) * share(score);
+}
+
+/** Of labels that would overlap, the better baseline's stays. */
+function baselineLabels(baselines, y) {
+  const taken = [];
+  return baselines.flatMap(({ team, score }) => {
+    if (taken.some((other) => Math.abs(other - y(score)) < LABEL_HEIGHT)) return [];
+    taken.push(y(score));
+    const letters = [...team];
+    const name = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL).join("")}…` : team;
+    return svg("text", { class: "label", x: LEFT, y: y(score) - 7 }, name);
+  });
+}
+
+function moment(time, span) {
+  const parts = span > DAY ? { month: "short", day: "numeric" } : { hour: "numeric", minute: "2-digit" };
+  return new Date(time).toLocaleString(undefined, parts);
+}
