@@ -22,7 +22,7 @@ export function showBoard(slide, page) {
   find(".no-board", board).hidden = !isHidden;
   find(".no-teams", board).hidden = isHidden || slide.teams > 0;
   write(find(".kind", board), KINDS[slide.board] ?? "");
-  write(find(".metric", board), `${slide.metric}, ${slide.higher_is_better ? "higher" : "lower"} is better`);
+  write(find(".metric", board), `${slide.metric} ${slide.higher_is_better ? "↑" : "↓"}`);
 
   // The last page is a full one too, and so overlaps the one before.
   const skipped = clamp(page * PER_PAGE, 0, slide.lines.length - SLOTS);
@@ -39,7 +39,7 @@ export function showBoard(slide, page) {
     row.classList.toggle("pinned", isPinned);
     showLine(row, slide, line);
   });
-  write(find("#range"), range(slide, ranks));
+  write(find(".range", board), range(slide, ranks));
 }
 
 function showLine(row, slide, line) {

@@ -3,7 +3,8 @@
 import { clamp, find, svg } from "./dom.js";
 import * as format from "./format.js";
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [2, 390, 34, 198];
+const [LEFT, RIGHT, TOP, BOTTOM] = [2, 392, 32, 150];
+const TIME_AXIS = 196;
 const LABEL_HEIGHT = 22;
 const LONGEST_LABEL = 26;
 const DAY = 86_400_000;
@@ -22,15 +23,16 @@ export function showChart(slide) {
   const y = scoreScale(slide.records, baselines);
   const steps = slide.records.map(({ at, score }) => `H${x(at)}V${y(score)}`).join("");
   const path = `M${LEFT} ${y(slide.records[0].score)}${steps}H${RIGHT}`;
+  // The line ends on the better side, so its figure goes there and the baselines' names opposite.
+  const [figureShift, labelShift] = slide.higher_is_better ? [-12, 19] : [29, -7];
   chart.replaceChildren(
-    svg("path", { class: "axis", d: `M${LEFT} ${BOTTOM + 8}H${RIGHT}` }),
     ...baselines.map(({ score }) => svg("path", { class: "rung", d: `M${LEFT} ${y(score)}H${RIGHT}` })),
     svg("path", { class: "best", d: path }),
-    ...baselineLabels(baselines, y),
+    ...baselineLabels(baselines, (score) => y(score) + labelShift),
     svg("circle", { cx: RIGHT, cy: y(best.score), r: 6 }),
-    svg("text", { class: "top end", x: RIGHT + 6, y: y(best.score) - 12 }, format.score(best.score)),
-    svg("text", { x: LEFT, y: BOTTOM + 28 }, moment(start, end - start)),
-    svg("text", { class: "end", x: RIGHT, y: BOTTOM + 28 }, moment(end, end - start)),
+    svg("text", { class: "top end", x: RIGHT + 6, y: y(best.score) + figureShift }, format.score(best.score)),
+    svg("text", { x: LEFT, y: TIME_AXIS }, moment(start, end - start)),
+    svg("text", { class: "end", x: RIGHT, y: TIME_AXIS }, moment(end, end - start)),
   );
 }
 
@@ -51,7 +53,7 @@ function baselineLabels(baselines, y) {
     taken.push(y(score));
     const letters = [...team];
     const name = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL).join("")}…` : team;
-    return svg("text", { class: "label", x: LEFT, y: y(score) - 7 }, name);
+    return svg("text", { class: "label", x: RIGHT, y: y(score) }, name);
   });
 }
 

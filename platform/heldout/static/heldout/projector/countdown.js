@@ -16,7 +16,7 @@ export function showCountdown(slide) {
 function reading({ state, closes_at, seconds_left }) {
   const stopped = seconds_left === null ? "" : duration(seconds_left);
   if (state === "revealing" || state === "revealed") return {};
-  if (state === "draft" || state === "waiting") return { label: "Starting soon", figure: stopped };
+  if (state === "draft" || state === "waiting") return { label: stopped && "You will have", figure: stopped };
   if (state === "paused") return { label: stopped && `${stopped} left`, figure: "Paused", isUrgent: true };
   if (!closes_at) return {};
   const left = (Date.parse(closes_at) - serverNow()) / 1000;

@@ -69,6 +69,13 @@ function showLink(link) {
   for (const trouble of ["lost", "refused"]) find(`#${trouble}`).hidden = link !== trouble;
 }
 
+// Nobody touches the laptop for most of an hour. Where a browser refuses, its own settings decide.
+function stayAwake() {
+  if (!document.hidden) navigator.wakeLock?.request().catch(() => {});
+}
+
+stayAwake();
+document.addEventListener("visibilitychange", stayAwake);
 listenToKeys(director, draw);
 setInterval(draw, REDRAW_EVERY);
 follow(takeScreen, showLink);

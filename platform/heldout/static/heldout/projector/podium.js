@@ -5,6 +5,7 @@ import * as format from "./format.js";
 import { showMove } from "./row.js";
 
 const CONFETTI = 70;
+const LONG_NAME = 20;
 
 const podium = find("#podium");
 find(".confetti", podium).append(...Array.from({ length: CONFETTI }, confetto));
@@ -18,6 +19,7 @@ export function showPodium(slide) {
     place.classList.toggle("taken", Boolean(line));
     write(find(".block", place), rank);
     write(find(".team", place), line?.team ?? "?");
+    find(".team", place).classList.toggle("long", line?.team.length > LONG_NAME);
     write(find(".score", place), line ? format.score(line.score) : "");
     write(find(".origin", place), line ? origin(line) : "");
     showMove(find(".move", place), line ?? {});
