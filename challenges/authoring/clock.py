@@ -10,15 +10,16 @@ Changes = dict[str, Any]
 
 
 def start(challenge: Challenge, now: datetime) -> Changes:
-    """Also after a pause."""
-    if challenge.state not in (State.DRAFT, State.WAITING, State.PAUSED):
+    if challenge.is_launched:
         return {}
-    changes: Changes = {"published": True, "paused": False}
+    changes = {"published": True} | _running(challenge, now)
     if challenge.opens_at and challenge.opens_at > now:
         changes["opens_at"] = now
-    if challenge.time_left is not None:
-        changes["closes_at"] = now + challenge.time_left
     return changes
+
+
+def resume(challenge: Challenge, now: datetime) -> Changes:
+    return _running(challenge, now) if challenge.state == State.PAUSED else {}
 
 
 def pause(challenge: Challenge, now: datetime) -> Changes:
@@ -39,3 +40,9 @@ def prolong(challenge: Challenge, now: datetime, by: timedelta) -> Changes:
 
 def freeze(challenge: Challenge, now: datetime) -> Changes:
     return {} if challenge.is_frozen or challenge.reveal_began_at else {"frozen_at": now}
+
+
+def _running(challenge: Challenge, now: datetime) -> Changes:
+    if challenge.time_left is None:
+        return {"paused": False}
+    return {"paused": False, "closes_at": now + challenge.time_left}

@@ -14,6 +14,7 @@ from challenges.models.challenge import THE_SITE
 from challenges.names import look_alike_key
 from challenges.refusals import Conflict
 from challenges.standings import touch_boards, update_standings
+from challenges.teams.forming import lock_cohort
 from challenges.teams.naming import bearers
 
 # These would change a result that has been announced.
@@ -32,6 +33,10 @@ _TOO_LONG_TO_LOG = ("summary", "description", "starter", "hint")
 def edit_challenge(
     challenge: Challenge, changes: Mapping[str, Any], by: str = THE_SITE
 ) -> Challenge:
+    if challenge.cohort_id and "board_shows" in changes:
+        # A name on one of a cohort's boards would give the pseudonym on another away.
+        for other in lock_cohort(challenge.cohort_id):
+            _apply(other, other, {"board_shows": changes["board_shows"]}, by)
     challenge = Challenge.lock(challenge.pk)
     if changes.get("published") and not challenge.published and challenge.is_being_built:
         raise Conflict("This draft is still being made anew. Publish it when that is done.")
@@ -48,12 +53,22 @@ def edit_challenge(
 
 @transaction.atomic
 def edit_team(team: Team, changes: Mapping[str, Any], by: str = THE_SITE) -> None:
+    """In a cohort, a name and a disqualification hold for all of its challenges."""
+    if cohort_id := team.challenge.cohort_id:
+        shared = {name: changes[name] for name in ("name", "disqualified") if name in changes}
+        twins = Team.objects.filter(challenge__in=lock_cohort(cohort_id), invite=team.invite)
+        for twin in twins.exclude(pk=team.pk):
+            _edit_one_team(twin, shared, by)
+    _edit_one_team(team, changes, by)
+
+
+def _edit_one_team(team: Team, changes: Mapping[str, Any], by: str) -> None:
     challenge = Challenge.lock(team.challenge_id)
     team = challenge.teams.get(pk=team.pk)
-    if "name" in changes:
-        if bearers([challenge], changes["name"]).exclude(pk=team.pk).exists():
+    if (name := changes.get("name", team.name)) != team.name:
+        if bearers([challenge], name).exclude(pk=team.pk).exists():
             raise Conflict("Another team has that name, or one that looks like it.")
-        challenge.teams.filter(pk=team.pk).update(name_key=look_alike_key(changes["name"]))
+        challenge.teams.filter(pk=team.pk).update(name_key=look_alike_key(name), name_locked=True)
     if "disqualified" in _apply(challenge, team, changes, by, f"Team “{team}”"):
         update_standings(challenge, team)
 

@@ -742,6 +742,8 @@ class Migration(migrations.Migration):
                         max_length=32,
                     ),
                 ),
+                ("name_locked", models.BooleanField(default=False, editable=False)),
+                ("merged", models.BooleanField(default=False, editable=False)),
                 ("is_baseline", models.BooleanField(default=False)),
                 (
                     "hint",

@@ -15,6 +15,10 @@ class Team(models.Model):
     pseudonym = models.CharField(max_length=60, blank=True, editable=False)
     # A cohort's team has a row in each of its challenges, and they share this.
     invite = models.CharField(max_length=32, default=new_token, db_index=True, editable=False)
+    # An instructor has chosen its name, which its members then cannot change.
+    name_locked = models.BooleanField(default=False, editable=False)
+    # It holds attempts that were made apart.
+    merged = models.BooleanField(default=False, editable=False)
     is_baseline = models.BooleanField(default=False)
     hint = models.TextField(
         blank=True, max_length=2_000, help_text="How to get past this baseline, in Markdown."

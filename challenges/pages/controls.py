@@ -19,11 +19,13 @@ from challenges.authoring.settings import parse_settings
 from challenges.models import Board, Challenge, Team
 from challenges.models.challenge import State
 from challenges.refusals import Conflict, Invalid
+from challenges.teams.forming import lock_cohort
 
 FINALISTS = 10
 _CLOCK: dict[str, Callable[[Challenge, datetime], clock.Changes]] = {
     "start": clock.start,
     "pause": clock.pause,
+    "resume": clock.resume,
     "prolong": partial(clock.prolong, by=timedelta(minutes=5)),
     "freeze": clock.freeze,
     "thaw": lambda challenge, now: {"frozen_at": None},
@@ -73,18 +75,31 @@ def controls(
     context |= {
         "stages": stages,
         "states": {each.state for each in challenges},
-        "lead": next((each for each in challenges if not each.reveal_began_at), None),
+        "lead": _lead(challenges),
         "shows": Challenge.Shows.choices,
         "finalists": FINALISTS,
     }
     return render(request, template, context)
 
 
+def _lead(challenges: Sequence[Challenge]) -> Challenge | None:
+    """The one whose clock is shown."""
+    by_state = {challenge.state: challenge for challenge in reversed(challenges)}
+    order = (State.OPEN, State.PAUSED, State.WAITING, State.DRAFT, State.CLOSED)
+    return next((by_state[state] for state in order if state in by_state), None)
+
+
 @transaction.atomic
 def _act(request: HttpRequest, challenges: Sequence[Challenge]) -> None:
     sent, by, now = request.POST, str(request.user), timezone.now()
     action = sent.get("action", "")
-    for challenge in [Challenge.lock(each.pk) for each in challenges]:
+    if challenges and challenges[0].cohort_id:
+        lock_cohort(challenges[0].cohort_id)
+    challenges = [Challenge.lock(each.pk) for each in challenges]
+    lead = _lead(challenges)
+    for challenge in challenges:
+        if action == "prolong" and lead and challenge.state != lead.state:
+            continue  # more time for the main challenge must not reopen the warm-up
         if action in _CLOCK:
             edit_challenge(challenge, _CLOCK[action](challenge, now), by)
         elif action == "set":

@@ -8,10 +8,11 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 
 from challenges import access
 from challenges.address import site_address
-from challenges.models import Challenge, Membership, Team
+from challenges.models import Challenge, Team
 from challenges.names import clean_name
 from challenges.refusals import Conflict, NotFound
 from challenges.teams import forming
@@ -29,10 +30,12 @@ def team_page(
     if request.method == "POST":
         _change(request, user, challenge)
         return redirect(request.path)
-    if team := access.find_team(user, challenge):
+    team = access.find_team(user, challenge)
+    fixed = challenge.is_frozen or (team.is_late(timezone.now()) if team else challenge.is_closed)
+    if team:
         link = site_address(request) + reverse("invitation", args=[team.invite])
         context |= {"team": team, "members": _names(team), "link": link}
-    return render(request, template, context | {"team_size": challenge.team_size})
+    return render(request, template, context | {"team_size": challenge.team_size, "fixed": fixed})
 
 
 def invitation(request: HttpRequest, invite: str) -> HttpResponse:
@@ -68,7 +71,5 @@ def _change(request: HttpRequest, user: AbstractUser, challenge: Challenge) -> N
 
 
 def _names(team: Team) -> list[str]:
-    users = [member.user for member in team.members.select_related("user").order_by("pk")]
-    memberships = Membership.objects.filter(cohort=team.challenge.cohort, user__in=users)
-    nicknames = dict(memberships.values_list("user", "nickname"))
-    return [nicknames.get(user.pk) or str(user) for user in users]
+    members = team.members.select_related("user").order_by("pk")
+    return [forming.known_as(member.user, team.challenge) for member in members]

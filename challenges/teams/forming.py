@@ -50,12 +50,17 @@ def enter_cohort(challenge: Challenge) -> None:
         for each in challenge.cohort.memberships.filter(role=Membership.Role.STUDENT):
             found(each.user, str(each), [challenge])
         return
-    for team in others[0].teams.filter(is_baseline=False).prefetch_related("members"):
+    for team in (
+        min(others, key=lambda other: other.is_closed)
+        .teams.filter(is_baseline=False)
+        .prefetch_related("members")
+    ):
         twin = challenge.teams.create(
             **named(free_name([challenge], team.name)),
             pseudonym=team.pseudonym,
             invite=team.invite,
             disqualified=team.disqualified,
+            name_locked=team.name_locked,
         )
         for member in team.members.all():
             twin.members.create(user_id=member.user_id, challenge=challenge)
@@ -65,6 +70,8 @@ def enter_cohort(challenge: Challenge) -> None:
 def rename(user: AbstractUser, challenge: Challenge, name: str) -> None:
     teams = _own_teams(user, challenge)
     _check_open(teams)
+    if any(team.name_locked for team in teams):
+        raise Conflict("The instructor chose this team's name. Ask them to change it.")
     challenges = [team.challenge for team in teams]
     outsiders = Membership.objects.filter(
         cohort=challenge.cohort, nickname_key=look_alike_key(name)
@@ -83,9 +90,9 @@ def invited_team(invite: str) -> Team:
     teams = Team.objects.filter(invite=invite, is_baseline=False).select_related(
         "challenge__cohort"
     )
-    if team := teams.first():
-        return team
-    raise NotFound(_NO_INVITATION)
+    if not teams:
+        raise NotFound(_NO_INVITATION)
+    return min(teams, key=lambda team: team.challenge.is_closed)
 
 
 @transaction.atomic
@@ -117,28 +124,37 @@ def leave(user: AbstractUser, challenge: Challenge) -> None:
     if teams[0].members.count() == 1:
         raise Conflict("You are this team's only member. You can rename it, or join another.")
     part(user, teams, by=str(user))
+    found(user, known_as(user, challenge), [team.challenge for team in teams])
+
+
+def known_as(user: AbstractUser, challenge: Challenge) -> str:
     membership = Membership.objects.filter(cohort=challenge.cohort, user_id=user.pk).first()
-    found(user, str(membership or user), [team.challenge for team in teams])
+    return str(membership or user)
 
 
 def part(user: AbstractUser, teams: Sequence[Team], by: str) -> None:
-    invite = new_token()  # so that the old link lets nobody back in
+    # So that the old link lets nobody back in.
+    Team.objects.filter(invite__in={team.invite for team in teams}).update(invite=new_token())
     for team in teams:
         team.members.filter(user_id=user.pk).delete()
         team.departures.create(user_id=user.pk, at=timezone.now())
-        Team.objects.filter(pk=team.pk).update(invite=invite)
+        bears_their_name = team.name_key == look_alike_key(known_as(user, team.challenge))
+        if bears_their_name and (heir := team.members.order_by("pk").first()):
+            name = free_name([team.challenge], known_as(heir.user, team.challenge))
+            Team.objects.filter(pk=team.pk).update(**named(name))
         team.challenge.note(f"“{user}” left the team “{team}”.", by)
         touch_boards(team.challenge)
 
 
 def _own_teams(user: AbstractUser, challenge: Challenge) -> list[Team]:
-    """One for each challenge that the team enters, all locked."""
+    """One for each challenge that the team enters, all locked. Those that are over stay apart."""
     if challenge.cohort_id is None:
         return [enter(user, Challenge.lock(challenge.pk))]
     challenges = lock_cohort(challenge.cohort_id)
     if access.role(user, challenge.cohort_id) != Membership.Role.STUDENT:
         raise NotAllowed(f"Teams are for those who have joined “{challenge.cohort}”.")
-    return [enter(user, each) for each in challenges]
+    teams = [enter(user, each) for each in challenges]
+    return [team for team in teams if not team.is_late(timezone.now())] or teams
 
 
 def _check_open(teams: Sequence[Team]) -> None:
@@ -152,10 +168,10 @@ def _check_open(teams: Sequence[Team]) -> None:
 
 
 def _merge(old: Team, new: Team) -> None:
-    old.submissions.update(team=new, picked=False)
+    new.merged |= bool(old.submissions.update(team=new, picked=False))
     old.departures.update(team=new)
     Member.objects.filter(team=old).update(team=new)
     new.extra_attempts += old.extra_attempts
-    new.save(update_fields=["extra_attempts"])
+    new.save(update_fields=["extra_attempts", "merged"])
     old.delete()
     update_standings(new.challenge, new)

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from challenges.authoring.editing import close, edit_challenge, edit_team
-from challenges.models import Submission
+from challenges.models import Member, Submission
 from tests.people import Person
 from tests.toy import run_jobs
 
@@ -84,6 +84,27 @@ def test_two_who_each_used_the_limit_cannot_pool_it(wait, toy, instructor, stude
     assert "Together you have used 2" in rival.submit_form(link).text
     wait(days=1)
     assert "You are in the team" in rival.submit_form(link).text
+    assert student.upload().status_code == 429
+    wait(days=1)
+    assert [student.upload().status_code for _ in range(2)] == [202, 429]
+
+
+def test_parting_and_rejoining_does_not_double_the_pace(wait, toy, instructor, student, rival):
+    instructor.patch("/challenges/toy", daily_limit=None, cooldown=30)
+    student.score(3)
+    rival.score(3)
+    link = invitation(student)
+    assert "join in 30 s" in rival.submit_form(link).text
+    wait(seconds=31)
+    rival.submit_form(link)
+    assert "again in 29 s" in student.upload().json()["detail"]
+
+
+def test_a_founder_who_leaves_takes_their_name_along(toy, student, rival):
+    rival.submit_form(invitation(student, "student"))
+    student.submit_form(TEAM, leave="yes")
+    names = {str(member.user): member.team.name for member in Member.objects.all()}
+    assert names == {"student": "student", "rival": "rival"}
 
 
 def test_the_pause_between_submissions_is_the_teams(wait, toy, instructor, student, rival):

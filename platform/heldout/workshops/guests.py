@@ -2,21 +2,37 @@
 
 import secrets
 import unicodedata
+from datetime import timedelta
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from challenges.models import Cohort, Membership
 from challenges.models.cohort import CODE_LENGTH, CODE_LETTERS
 from challenges.names import look_alike_key
-from challenges.refusals import NotFound
+from challenges.refusals import Conflict, NotFound
 from challenges.teams import cohorts
+from challenges.teams.forming import lock_cohort
 from heldout.accounts.models import User
+
+_REPEAT_WITHIN = timedelta(minutes=2)
 
 
 @transaction.atomic
-def admit_guest(cohort: Cohort, nickname: str) -> User:
-    guest = User(username=f"guest-{secrets.token_hex(8)}", nickname=nickname)
+def admit_guest(cohort: Cohort, nickname: str, form_key: str = "") -> User:
+    """The same form sent twice gives the same guest, since its first answer may have been lost."""
+    origin = f"{cohort.pk}:{nickname}:{form_key or secrets.token_hex()}"
+    username = f"guest-{salted_hmac('heldout.guest', origin, algorithm='sha256').hexdigest()[:16]}"
+    lock_cohort(cohort.pk)
+    just_now = timezone.now() - _REPEAT_WITHIN
+    if same := User.objects.filter(
+        username=username, is_active=True, date_joined__gt=just_now
+    ).first():
+        return same
+    if User.objects.filter(username=username).exists():
+        raise Conflict("This form has been used. Reload the page, or carry on with your code.")
+    guest = User(username=username, nickname=nickname)
     guest.set_unusable_password()
     guest.save()
     cohorts.join_cohort(guest, cohort, nickname)

@@ -1,5 +1,6 @@
 """The pages that let people in."""
 
+import secrets
 from typing import cast
 
 from django import forms
@@ -31,6 +32,9 @@ class CodeForm(forms.Form):
 class NicknameForm(forms.Form):
     nickname = forms.CharField(
         max_length=150, widget=forms.TextInput(_AS_TYPED | {"autofocus": True, "dir": "auto"})
+    )
+    form_key = forms.CharField(
+        required=False, max_length=64, widget=forms.HiddenInput, initial=secrets.token_urlsafe
     )
 
     def clean_nickname(self) -> str:
@@ -81,14 +85,14 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "workshops/join.html", context, status=status)
 
 
-def _come_in(request: HttpRequest, cohort: Cohort, nickname: str) -> None:
+def _come_in(request: HttpRequest, cohort: Cohort, nickname: str, form_key: str) -> None:
     throttle.limit(request, "join")
     user = cast(User, request.user)
     # A guest belongs to one workshop, whose instructor can look their code up.
     if user.is_authenticated and not user.is_guest:
         join_cohort(user, cohort, nickname)
     else:
-        login(request, guests.admit_guest(cohort, nickname))
+        login(request, guests.admit_guest(cohort, nickname, form_key))
 
 
 def _come_back(request: HttpRequest, cohort: Cohort, known_as: str, personal_code: str) -> None:

@@ -50,7 +50,8 @@ def team(request: HttpRequest, workshop: str) -> HttpResponse:
     found = find_workshop(request.user, workshop)
     if not (challenges := challenges_of(found)):
         return redirect(found)
-    return team_page(request, challenges[0], "workshops/team.html", {"cohort": found.cohort})
+    running = min(challenges, key=lambda challenge: challenge.is_closed)
+    return team_page(request, running, "workshops/team.html", {"cohort": found.cohort})
 
 
 @require_safe

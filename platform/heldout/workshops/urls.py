@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from heldout.workshops import joining, leading, room
+from heldout.workshops import joining, leading, people, room
 
 urlpatterns = [
     # Typed from a projector, so in any case and with or without the last slash.
@@ -12,6 +12,6 @@ urlpatterns = [
     path("w/<slug:workshop>/team/", room.team, name="workshop_team"),
     path("w/<slug:workshop>/projector/", room.workshop_projector, name="workshop_projector"),
     path("w/<slug:workshop>/controls/", leading.workshop_controls, name="workshop_controls"),
-    path("w/<slug:workshop>/people/", leading.people, name="workshop_people"),
+    path("w/<slug:workshop>/people/", people.people, name="workshop_people"),
     path("w/<slug:workshop>/run-again/", leading.run_again, name="run_again"),
 ]

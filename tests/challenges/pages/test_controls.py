@@ -49,7 +49,7 @@ def test_a_pause_stops_uploads_and_the_clock(wait, press, student):
     assert "paused" in student.upload().json()["detail"]
     wait(hours=1)
     assert "7:00" in press("prolong")
-    press("start")
+    press("resume")
     left = Challenge.objects.get().closes_at - timezone.now()
     assert abs(left - timedelta(minutes=7)) < timedelta(seconds=1)
     assert not student.score(3)["late"]
@@ -185,3 +185,9 @@ def test_the_api_ends_a_reveal_that_is_under_way(press, instructor, student):
 
 def test_students_have_no_controls(toy, student):
     assert student.browser.post("/c/toy/controls/", {"action": "pause"}).status_code == 403
+
+
+def test_an_open_page_keeps_asking_for_a_hidden_board(press, student):
+    press("set", board_shows="nothing")
+    refusal = student.browser.get("/c/toy/leaderboard/", headers=POLL)
+    assert 'hx-get="/c/toy/leaderboard/"' in refusal.text

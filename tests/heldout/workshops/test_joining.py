@@ -1,7 +1,7 @@
 import pytest
 from django.utils.html import escape
 
-from challenges.models import Membership
+from challenges.models import Membership, Team
 from heldout.accounts.models import User
 from heldout.workshops.guests import personal_code
 from tests.people import Person
@@ -12,7 +12,7 @@ def people(instructor, nickname=None, **fields):
     if nickname:
         fields["person"] = Membership.objects.get(nickname=nickname).pk
     if "to" in fields:
-        fields["nickname"] = fields.pop("to")
+        fields["name"] = fields.pop("to")
     return instructor.submit_form("/w/lab/people/", **fields).text
 
 
@@ -115,3 +115,23 @@ def test_only_its_instructor_leads_a_workshop(guest, page):
     assert guest("Ada").browser.post(f"/w/lab/{page}/").status_code == 403
     assert other.browser.post(f"/w/lab/{page}/").status_code == 404
     assert "Lab" not in other.page("/admin/workshops/workshop/") + other.page("/admin/")
+
+
+def test_a_form_that_is_sent_twice_lets_the_same_person_in(workshop):
+    path = f"/join/{workshop.cohort.join_token}/"
+    key = Person(None).browser.get(path).context["new"]["form_key"].value()
+    for _ in range(2):
+        assert "You are" in Person(None).submit_form(path, nickname="Ada", form_key=key).text
+    assert "is taken" in Person(None).submit_form(path, nickname="Ada", form_key="other").text
+    assert User.objects.filter(nickname="Ada").count() == 1
+
+
+def test_a_rude_team_name_goes_from_every_board_and_stays_away(guest, start, instructor):
+    ada = guest("Ada")
+    ada.submit_form("/w/lab/team/", name="Very rude")
+    assert "Very rude" in instructor.page("/w/lab/people/")
+    team = Team.objects.filter(name="Very rude").first()
+    people(instructor, team=team.pk, to="Polite")
+    assert "instructor chose" in ada.submit_form("/w/lab/team/", name="Very rude").text
+    people(instructor, team=team.pk, disqualified="yes")
+    assert Team.objects.filter(name="Polite", disqualified=True).count() == 2

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from challenges import files
 from challenges.authoring.creating import create_challenge
+from challenges.authoring.editing import close
 from challenges.builtin import BUILTINS
 from challenges.models import Challenge, Cohort, Team
 from heldout.accounts.models import User
@@ -112,3 +113,24 @@ def test_deleting_a_workshop_takes_its_challenges_and_guests(workshop, guest, st
     instructor.submit_form(f"/admin/workshops/workshop/{workshop.pk}/delete/", post="yes")
     assert sorted(Challenge.objects.values_list("slug", flat=True)) == ["toy", "twin"]
     assert sorted(map(str, User.objects.all())) == ["instructor", "student"]
+
+
+def test_a_finished_warm_up_neither_reopens_nor_locks_the_teams(guest, start, instructor):
+    ada = guest("Ada")
+    start()
+    ada.send(predictions(), slug="lab-toy")
+    close(Challenge.objects.get(slug="lab-toy"))
+    assert "Pause" in instructor.submit_form("/w/lab/controls/", action="prolong").text
+    assert Challenge.objects.get(slug="lab-toy").is_closed
+
+    ada.submit_form(invitation(guest("Bob")))
+    ada.send(predictions(), slug="lab-twin")
+    assert [ada.board(slug=slug)[0][1] for slug in ("lab-toy", "lab-twin")] == ["Ada", "Otters"]
+
+
+def test_pseudonyms_hold_for_the_whole_workshop(guest, start, instructor):
+    ada = guest("Adalbert")
+    start()
+    ada.send(predictions(), slug="lab-twin")
+    instructor.patch("/challenges/lab-toy", board_shows="pseudonyms")
+    assert "Adalbert" not in ada.page("/w/lab/projector/?json")

@@ -31,6 +31,17 @@ for (const clock of document.querySelectorAll("[data-seconds-left]")) {
   setInterval(tick, 500);
 }
 
+// Forms -----------------------------------------------------------------------------------------
+
+// On a slow network, people tap again.
+const SECOND_TAP_MS = 3000;
+let sentAt = -Infinity;
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
+  if (event.timeStamp - sentAt < SECOND_TAP_MS) event.preventDefault();
+  else sentAt = event.timeStamp;
+});
+
 // Polling ---------------------------------------------------------------------------------------
 
 const isPoll = (event) => event.detail.requestConfig.verb === "get";

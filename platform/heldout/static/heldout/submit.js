@@ -46,6 +46,12 @@ function setUpDropZone(form) {
     input.value = "";
   });
 
+  // On a phone, the answer comes below the fold.
+  const result = document.getElementById("result");
+  new MutationObserver(() => {
+    if (!result.querySelector("[aria-busy]")) result.scrollIntoView({ block: "nearest" });
+  }).observe(result, { childList: true });
+
   form.addEventListener("htmx:xhr:progress", ({ detail }) => {
     if (detail.total) form.querySelector("progress").value = detail.loaded / detail.total;
   });
