@@ -5,6 +5,7 @@ import click
 from heldout.cli.adduser import adduser
 from heldout.cli.bundles import export_challenge, import_challenge
 from heldout.cli.create import create
+from heldout.cli.demo import demo
 from heldout.cli.manage import manage
 from heldout.cli.score import score
 from heldout.cli.serve import serve
@@ -14,6 +15,7 @@ from heldout.cli.try_pipeline import try_pipeline
 @click.group(
     commands=[
         serve,
+        demo,
         adduser,
         create,
         import_challenge,

@@ -1,0 +1,1 @@
+"""A simulated class for instructors to rehearse with. It uses the site as people do, over HTTP."""
