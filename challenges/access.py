@@ -18,6 +18,7 @@ from challenges.models import (
     Submission,
     Team,
 )
+from challenges.prepared import Slot, prepared
 from challenges.refusals import NotAllowed, NotFound, NotSignedIn
 
 Viewer = AbstractUser | AnonymousUser
@@ -98,8 +99,13 @@ def may_lead(viewer: Viewer, cohort_id: int | None) -> bool:
 def role(viewer: Viewer, cohort_id: int | None) -> str | None:
     if cohort_id is None or viewer.pk is None:
         return None
-    memberships = Membership.objects.filter(cohort_id=cohort_id, user_id=viewer.pk)
-    return memberships.values_list("role", flat=True).first()
+    return _role(cohort_id, viewer.pk).first()
+
+
+@prepared
+def _role(cohort_id: Slot, user_id: Slot) -> QuerySet[Membership, str]:
+    memberships = Membership.objects.filter(cohort_id=cohort_id, user_id=user_id)
+    return memberships.values_list("role", flat=True)
 
 
 def readable_challenges(viewer: Viewer) -> list[Challenge]:
@@ -138,10 +144,15 @@ def creator(viewer: Viewer) -> AbstractUser:
 
 
 def find_challenge(viewer: Viewer, slug: str) -> Challenge:
-    for challenge in Challenge.objects.select_related("revision", "cohort").filter(slug=slug):
+    for challenge in _challenge(slug).all():
         if may_read(viewer, challenge):
             return challenge
     raise _no_challenge(slug)
+
+
+@prepared
+def _challenge(slug: Slot) -> QuerySet[Challenge]:
+    return Challenge.objects.select_related("revision", "cohort").filter(slug=slug)
 
 
 def _no_challenge(slug: str) -> NotFound:
@@ -182,16 +193,20 @@ def find_even_hidden_board(viewer: Viewer, slug: str, kind: Board.Kind) -> Board
 def find_team(viewer: Viewer, challenge: Challenge) -> Team | None:
     if viewer.pk is None:
         return None
-    return challenge.teams.filter(members__challenge=challenge, members__user_id=viewer.pk).first()
+    if team := _team(challenge.pk, viewer.pk).first():
+        team.challenge = challenge
+    return team
+
+
+@prepared
+def _team(challenge_id: Slot, user_id: Slot) -> QuerySet[Team]:
+    return Team.objects.filter(members__challenge=challenge_id, members__user_id=user_id)
 
 
 def find_submission(viewer: Viewer, submission_id: int) -> Submission:
     """For its team and its challenge's instructors."""
     user = signed_in(viewer)
-    with_challenge = Submission.objects.select_related(
-        "team__challenge__revision", "team__challenge__cohort"
-    )
-    for submission in with_challenge.filter(pk=submission_id):
+    for submission in _submission(submission_id).all():
         challenge = submission.team.challenge
         is_own = is_member(user, submission.team) and may_read(user, challenge)
         if is_own or may_instruct(user, challenge):
@@ -199,5 +214,16 @@ def find_submission(viewer: Viewer, submission_id: int) -> Submission:
     raise NotFound(f"You have no submission {submission_id}.")
 
 
+@prepared
+def _submission(submission_id: Slot) -> QuerySet[Submission]:
+    related = ("team__challenge__revision", "team__challenge__cohort")
+    return Submission.objects.select_related(*related).filter(pk=submission_id)
+
+
 def is_member(user: AbstractUser, team: Team) -> bool:
-    return Member.objects.filter(team=team, user_id=user.pk).exists()
+    return _member(team.pk, user.pk).count() > 0
+
+
+@prepared
+def _member(team_id: Slot, user_id: Slot) -> QuerySet[Member]:
+    return Member.objects.filter(team=team_id, user_id=user_id)

@@ -1,13 +1,17 @@
 """Reading a board. Every read is a walk along one index."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
 from challenges.access import Viewer
 from challenges.models import Board, Challenge, Job, Member, Standing, Submission, Team
+from challenges.prepared import Slot, prepared
 from challenges.results import rounded
+from grader.outcomes import Scores
 
 
 @dataclass(frozen=True)
@@ -37,40 +41,54 @@ class Rung:
     hint: str
 
 
+class _Place(NamedTuple):
+    """What a row needs of a standing and its team. Whole models would cost several times as much."""
+
+    team_id: int
+    team__name: str
+    team__pseudonym: str
+    ranked: bool
+    loss: float
+    received_at: datetime
+    submission_id: int
+    metrics: Scores
+    entries: int
+
+
 def size(board: Board) -> int:
-    return board.cached("size", board.standings.count)
+    return board.cached("size", _standings(board.pk).count)
 
 
 def teams(board: Board) -> int:
-    return size(board) - len(rungs(board))
+    return board.cached("teams", _ranked(board.pk).count)
 
 
 def rows(board: Board, offset: int, limit: int) -> list[Row]:
-    standings = list(_in_order(board)[offset : offset + limit])
-    rank = _ranked_ahead(board, standings[0]) if standings and offset else 0
-    page, before = [], _public_ranks(board)
-    for standing in standings:
-        rank += standing.ranked
-        page.append(_row(board, standing, rank, before))
-    return page
+    places = list(map(_Place._make, _places(board.pk).all(offset, limit)))
+    ahead = _ranked_ahead(board, places[0]) if places and offset else 0
+    return list(_rows(board, places, ahead))
 
 
 def own_row(board: Board, viewer: Viewer) -> Row | None:
     if viewer.pk is None:
         return None
-    member = Member.objects.filter(challenge_id=board.challenge_id, user_id=viewer.pk)
-    standing = _in_order(board).filter(team=member.values("team")[:1]).first()
-    if standing is None:
+    found = _own_place(board.pk, board.challenge_id, viewer.pk).first()
+    if found is None:
         return None
-    return _row(board, standing, _ranked_ahead(board, standing) + 1, _public_ranks(board))
+    place = _Place._make(found)
+    return next(_rows(board, [place], _ranked_ahead(board, place)))
 
 
 def rungs(board: Board) -> list[Rung]:
     """From the lowest to the highest."""
 
     def find() -> list[Rung]:
-        baselines = _in_order(board).filter(team__is_baseline=True).reverse()
-        return [Rung(s.team.name, _row(board, s, 0, {}).score, s.team.hint) for s in baselines]
+        baselines = board.standings.filter(ranked=False).select_related("team")
+        revision = board.challenge.revision
+        return [
+            Rung(s.team.name, rounded(revision, s.metrics)[revision.metric.name], s.team.hint)
+            for s in baselines.order_by(*Standing.ORDER).reverse()
+        ]
 
     return board.cached("rungs", find)
 
@@ -92,8 +110,11 @@ def _public_ranks(board: Board) -> dict[int, int]:
 
 def shown_name(challenge: Challenge, team: Team) -> str:
     """What everyone sees, instructors too, since any of their pages may be on a projector."""
-    hide = challenge.board_shows != Challenge.Shows.NAMES and not team.is_baseline
-    return team.pseudonym if hide else team.name
+    return _shown_name(challenge, team.name, team.pseudonym, team.is_baseline)
+
+
+def _shown_name(challenge: Challenge, name: str, pseudonym: str, is_baseline: bool) -> str:
+    return name if is_baseline or challenge.board_shows == Challenge.Shows.NAMES else pseudonym
 
 
 def still_to_score(board: Board) -> int:
@@ -110,29 +131,53 @@ def still_to_score(board: Board) -> int:
     )
 
 
-def _in_order(board: Board) -> QuerySet[Standing]:
-    return board.standings.select_related("team").order_by(*Standing.ORDER)
+def _rows(board: Board, places: list[_Place], ranked_ahead: int) -> Iterator[Row]:
+    challenge, rank, public_ranks = board.challenge, ranked_ahead, _public_ranks(board)
+    revision = challenge.revision
+    for place in places:
+        rank += place.ranked
+        metrics = rounded(revision, place.metrics)
+        yield Row(
+            rank=rank if place.ranked else None,
+            public_rank=public_ranks.get(place.team_id),
+            team_id=place.team_id,
+            team=_shown_name(challenge, place.team__name, place.team__pseudonym, not place.ranked),
+            baseline=not place.ranked,
+            score=next(iter(metrics.values())),  # the first one ranks
+            metrics=metrics,
+            entries=place.entries,
+            submitted_at=place.received_at,
+        )
 
 
-def _ranked_ahead(board: Board, of: Standing) -> int:
-    earlier = Q(received_at__lt=of.received_at) | Q(
-        received_at=of.received_at, submission_id__lt=of.submission_id
-    )
-    at_least_as_good = board.standings.filter(ranked=True, loss__lte=of.loss)
-    return at_least_as_good.filter(Q(loss__lt=of.loss) | earlier).count()
+def _ranked_ahead(board: Board, of: _Place) -> int:
+    return _ahead(board.pk, of.loss, of.received_at, of.submission_id).count()
 
 
-def _row(board: Board, standing: Standing, rank: int, public_ranks: dict[int, int]) -> Row:
-    revision = board.challenge.revision
-    metrics = rounded(revision, standing.metrics)
-    return Row(
-        rank=rank if standing.ranked else None,
-        public_rank=public_ranks.get(standing.team_id),
-        team_id=standing.team_id,
-        team=shown_name(board.challenge, standing.team),
-        baseline=not standing.ranked,
-        score=metrics[revision.metric.name],
-        metrics=metrics,
-        entries=standing.entries,
-        submitted_at=standing.received_at,
-    )
+@prepared
+def _places(board_id: Slot) -> QuerySet[Standing, Any]:
+    in_order = Standing.objects.filter(board=board_id).order_by(*Standing.ORDER)
+    return in_order.values_list(*_Place._fields)
+
+
+@prepared
+def _own_place(board_id: Slot, challenge_id: Slot, user_id: Slot) -> QuerySet[Standing, Any]:
+    team = Member.objects.filter(challenge_id=challenge_id, user_id=user_id).values("team")[:1]
+    return Standing.objects.filter(board=board_id, team=team).values_list(*_Place._fields)
+
+
+@prepared
+def _standings(board_id: Slot) -> QuerySet[Standing]:
+    return Standing.objects.filter(board=board_id)
+
+
+@prepared
+def _ranked(board_id: Slot) -> QuerySet[Standing]:
+    return Standing.objects.filter(board=board_id, ranked=True)
+
+
+@prepared
+def _ahead(board_id: Slot, loss: Slot, at: Slot, submission_id: Slot) -> QuerySet[Standing]:
+    earlier = Q(received_at__lt=at) | Q(received_at=at, submission_id__lt=submission_id)
+    at_least_as_good = Standing.objects.filter(board=board_id, ranked=True, loss__lte=loss)
+    return at_least_as_good.filter(Q(loss__lt=loss) | earlier)

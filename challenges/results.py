@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from challenges.models import Revision, Run, Score, Submission, Team
+from challenges.prepared import Slot, prepared
 from challenges.work.jobs import places_in_line
 from grader.outcomes import Scores
 
@@ -78,13 +79,24 @@ def results_of(submissions: Iterable[Submission]) -> list[Result]:
     finished = [s for s in pipelines if s.status not in Submission.WAITING]
     scores, runs, places = {}, {}, {}
     if scored:
-        current = Score.objects.filter(revision_id=scored[0].team.challenge.revision_id)
-        scores = {score.submission_id: score for score in current.filter(submission__in=scored)}
+        scores = {score.submission_id: score for score in _current_scores(scored)}
     if finished:
         runs = {run.submission_id: run for run in Run.objects.filter(submission__in=finished)}
     if any(s.status == Submission.Status.QUEUED for s in pipelines):
         places = places_in_line()
     return [_result(s, scores.get(s.pk), runs.get(s.pk), places.get(s.pk)) for s in submissions]
+
+
+def _current_scores(submissions: list[Submission]) -> Iterable[Score]:
+    revision_id = submissions[0].team.challenge.revision_id
+    if len(submissions) == 1:  # as for every page that waits for its result
+        return _score(revision_id, submissions[0].pk).all()
+    return Score.objects.filter(revision_id=revision_id, submission__in=submissions)
+
+
+@prepared
+def _score(revision_id: Slot, submission_id: Slot) -> QuerySet[Score]:
+    return Score.objects.filter(revision_id=revision_id, submission=submission_id)
 
 
 def _result(

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from challenges.models import Board, Challenge, Score, Standing, Team
+from challenges.prepared import Slot, prepared
 from grader.metrics.metric import Metric
 from grader.outcomes import Scores
+
+_NEXT_VERSION = F("version") + 1
 
 
 @dataclass(frozen=True)
@@ -27,27 +31,55 @@ class Entry:
     private: Scores
 
 
+_ENTRY_COLUMNS = (
+    "submission__team_id",
+    "submission__team__is_baseline",
+    "submission_id",
+    "submission__received_at",
+    "submission__scored_at",
+    "submission__picked",
+    "public_metrics",
+    "private_metrics",
+)
+
+
 def update_standings(challenge: Challenge, team: Team | None = None, unseen: bool = False) -> None:
     """Work one team's standings out anew from its submissions, or every team's.
 
     `unseen` is for what a freeze hides, which must not even change the public board's version.
     """
-    boards = {board.kind: board for board in challenge.boards.all()}
+    boards = {board.kind: board for board in _boards(challenge.pk).all()}
     standings = [
         standing
         for _, entries in groupby(_entries(challenge, team), attrgetter("team_id"))
         for standing in _standings(challenge, boards, list(entries))
     ]
-    outdated = team.standings if team else Standing.objects.filter(board__challenge=challenge)
-    outdated.all().delete()
+    if team:
+        _standings_of(team.pk).delete()
+    else:
+        Standing.objects.filter(board__challenge=challenge).delete()
     Standing.objects.bulk_create(standings)
     touch_boards(challenge, unseen)
 
 
 def touch_boards(challenge: Challenge, unseen: bool = False) -> None:
     """Changed or not, so that no version tells anything about a private score."""
-    boards = challenge.boards.exclude(kind=Board.Kind.PUBLIC) if unseen else challenge.boards
-    boards.update(version=F("version") + 1)
+    (_unseen_boards if unseen else _boards)(challenge.pk).compute(version=_NEXT_VERSION)
+
+
+@prepared
+def _boards(challenge_id: Slot) -> QuerySet[Board]:
+    return Board.objects.filter(challenge=challenge_id)
+
+
+@prepared
+def _unseen_boards(challenge_id: Slot) -> QuerySet[Board]:
+    return Board.objects.filter(challenge=challenge_id).exclude(kind=Board.Kind.PUBLIC)
+
+
+@prepared
+def _standings_of(team_id: Slot) -> QuerySet[Standing]:
+    return Standing.objects.filter(team=team_id)
 
 
 def is_after_freeze(challenge: Challenge, scored_at: datetime | None) -> bool:
@@ -59,8 +91,12 @@ def final_ids(challenge: Challenge, team: Team) -> set[int]:
 
 
 def counted_scores(challenge: Challenge) -> QuerySet[Score]:
+    return _counted(challenge.revision_id)
+
+
+def _counted(revision_id: int) -> QuerySet[Score]:
     return Score.objects.filter(
-        revision_id=challenge.revision_id,
+        revision_id=revision_id,
         public__isnull=False,
         submission__late=False,
         submission__disqualified=False,
@@ -69,23 +105,17 @@ def counted_scores(challenge: Challenge) -> QuerySet[Score]:
 
 
 def _entries(challenge: Challenge, team: Team | None) -> Iterator[Entry]:
-    whose = Q(submission__team=team) if team else Q(submission__team__challenge=challenge)
-    rows = (
-        counted_scores(challenge)
-        .filter(whose)
-        .order_by("submission__team_id")
-        .values_list(
-            "submission__team_id",
-            "submission__team__is_baseline",
-            "submission_id",
-            "submission__received_at",
-            "submission__scored_at",
-            "submission__picked",
-            "public_metrics",
-            "private_metrics",
-        )
-    )
+    """Team by team."""
+    if team:
+        return (Entry(*row) for row in _team_entries(challenge.revision_id, team.pk).all())
+    scores = counted_scores(challenge).filter(submission__team__challenge=challenge)
+    rows = scores.order_by("submission__team_id").values_list(*_ENTRY_COLUMNS)
     return (Entry(*row) for row in rows.iterator())
+
+
+@prepared
+def _team_entries(revision_id: Slot, team_id: Slot) -> QuerySet[Score, Any]:
+    return _counted(revision_id).filter(submission__team=team_id).values_list(*_ENTRY_COLUMNS)
 
 
 def _finals(challenge: Challenge, entries: list[Entry]) -> list[Entry]:

@@ -1,6 +1,7 @@
 """Celery's tasks. A message only wakes a worker: what there is to do stands in the database."""
 
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,6 +12,9 @@ from challenges.models import Job
 from challenges.work import builds, jobs, pipelines, rescoring, scoring
 
 logger = logging.getLogger(__name__)
+
+# After this a worker lets its other messages through, such as a sweep or the order to stop.
+STRETCH_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,12 @@ HANDLERS: dict[str, Handler] = {
 
 @shared_task(name=jobs.WORK_TASK)
 def work(queue: str) -> None:
-    if run_next_job(queue):
-        # So one message is enough to empty a queue whose own messages were lost.
-        jobs.wake_worker(queue)
+    """One message is enough to empty a queue, whose own messages may have been lost."""
+    pause_at = time.monotonic() + STRETCH_SECONDS
+    while run_next_job(queue):
+        if time.monotonic() > pause_at:
+            jobs.wake_worker(queue)
+            return
 
 
 @shared_task(name="challenges.sweep")

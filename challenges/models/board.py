@@ -2,11 +2,12 @@ from collections.abc import Callable
 from typing import TypeVar, cast
 
 from django.core.cache import caches
-from django.db import connection, models
+from django.db import models
 
-from challenges.models.challenge import Challenge
+from challenges.models.challenge import Assistantship, Challenge
 from challenges.models.submission import Submission
 from challenges.models.team import Team
+from challenges.prepared import Slot, prepared
 
 T = TypeVar("T")
 
@@ -30,28 +31,39 @@ class Board(models.Model):
 
     @classmethod
     def current(cls, slug: str, kind: str) -> "Board | None":
-        """With its challenge. A whole room asks every two seconds, so only the version is read
-        each time, and in plain SQL: building this query would cost ten times what it does."""
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT b.id, b.version FROM challenges_board b, challenges_challenge c"
-                " WHERE b.challenge_id = c.id AND c.slug = %s AND b.kind = %s",
-                [slug, str(kind)],
-            )
-            found = cursor.fetchone()
-        if found is None:
-            return None
-        board = cls(pk=found[0], version=found[1])
-
-        def whole() -> Board:
-            boards = cls.objects.select_related("challenge__revision", "challenge__cohort")
-            return boards.prefetch_related("challenge__assistantships").get(pk=board.pk)
-
-        return board.cached("whole", whole)
+        """With its challenge, which other requests share. Only the version is read each time."""
+        found = _version(slug, str(kind)).first()
+        return None if found is None else _cached(*found, "whole", lambda: _whole(found[0]))
 
     def cached(self, name: str, build: Callable[[], T]) -> T:
         """What `build` gives, worked out once per version."""
-        return cast(T, caches["derived"].get_or_set(f"{self.pk}:{self.version}:{name}", build))
+        return _cached(self.pk, self.version, name, build)
+
+
+def _cached(board_id: int, version: int, name: str, build: Callable[[], T]) -> T:
+    return cast(T, caches["derived"].get_or_set(f"{board_id}:{version}:{name}", build))
+
+
+def _whole(board_id: int) -> Board | None:
+    if board := _with_challenge(board_id).first():
+        _assistantships(board.challenge_id).prefetch(board.challenge, "assistantships")
+    return board
+
+
+@prepared
+def _version(slug: Slot, kind: Slot) -> models.QuerySet[Board, tuple[int, int]]:
+    return Board.objects.filter(challenge__slug=slug, kind=kind).values_list("pk", "version")
+
+
+@prepared
+def _with_challenge(board_id: Slot) -> models.QuerySet[Board]:
+    related = ("challenge__revision", "challenge__cohort")
+    return Board.objects.select_related(*related).filter(pk=board_id)
+
+
+@prepared
+def _assistantships(challenge_id: Slot) -> models.QuerySet[Assistantship]:
+    return Assistantship.objects.filter(challenge=challenge_id)
 
 
 class Standing(models.Model):

@@ -1,5 +1,8 @@
 """The leaderboard. The page asks again every two seconds, and gets a 304 until it changes."""
 
+from collections.abc import Hashable
+from functools import lru_cache
+
 from django.contrib.auth.models import AnonymousUser
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
@@ -33,39 +36,53 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     if polling and request.headers.get("If-None-Match") == etag:
         return HttpResponseNotModified(headers={"ETag": etag})
 
-    def for_everyone() -> str:
+    def for_everyone() -> tuple[str, dict[int, Row]]:
         rows = boards.rows(board, (page.number - 1) * PAGE_ROWS, PAGE_ROWS)
         context = {
             "board": board,
             "page": page,
-            "rows": [_row_html(row, own=False) for row in rows],
+            "rows": mark_safe("".join(_row_html(row, own=False) for row in rows)),
             "etag": etag,
             "waiting": waiting,
             "may_see_private": may_see_private,
         }
-        return render_to_string("challenges/parts/board.html", context)
+        html = render_to_string("challenges/parts/board.html", context)
+        return html, {row.team_id: row for row in rows}
 
-    html = _with_own_row(board.cached(etag, for_everyone), board, request.user)
+    html = _with_own_row(*board.cached(etag, for_everyone), board, request.user)
     if polling:
         return HttpResponse(html, headers={"ETag": etag})
     context = {"challenge": board.challenge, "board_html": mark_safe(html)}
     return render(request, "challenges/leaderboard.html", context)
 
 
-def _with_own_row(html: str, board: Board, viewer: access.Viewer) -> str:
+def _with_own_row(html: str, shown: dict[int, Row], board: Board, viewer: access.Viewer) -> str:
     """Marked in its place, or pinned below the page if it belongs on another."""
-
-    def plain_and_marked() -> tuple[str, str] | None:
-        row = boards.own_row(board, viewer)
-        return (_row_html(row, own=False), _row_html(row, own=True)) if row else None
-
-    if (own := board.cached(f"own-html:{viewer.pk}", plain_and_marked)) is None:
+    own = board.cached(f"own:{viewer.pk}", lambda: boards.own_row(board, viewer))
+    if own is None:
         return html
-    plain, marked = own
-    if plain in html:
-        return html.replace(plain, marked)
-    return html.replace("</tbody>", f"</tbody><tfoot>{marked}</tfoot>")
+    # The page's own copy, since a rank may have moved between the two reads.
+    if row := shown.get(own.team_id):
+        return html.replace(_row_html(row, own=False), _row_html(row, own=True))
+    return html.replace("</tbody>", f"</tbody><tfoot>{_row_html(own, own=True)}</tfoot>")
 
 
 def _row_html(row: Row, own: bool) -> str:
-    return render_to_string("challenges/parts/row.html", {"row": row, "own": own})
+    """In two parts, since one new score moves many ranks and changes nothing else."""
+    start = _part("rank", rank=row.rank, own=own, baseline=row.baseline)
+    return start + _part(
+        "row",
+        own=own,
+        team=row.team,
+        baseline=row.baseline,
+        rise=row.rise,
+        public_rank=row.public_rank,
+        scores=tuple(row.metrics.values()),
+        entries=row.entries,
+        submitted_at=row.submitted_at,
+    )
+
+
+@lru_cache(maxsize=10_000)
+def _part(name: str, **context: Hashable) -> str:
+    return render_to_string(f"challenges/parts/{name}.html", context)

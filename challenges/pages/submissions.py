@@ -105,9 +105,9 @@ def _result_card(request: HttpRequest, submission: Submission) -> HttpResponse:
         waited_ms = (timezone.now() - submission.received_at).total_seconds() * 1000
         context["poll_ms"] = round(min(max(waited_ms, _FIRST_POLL_MS), _SLOWEST_POLL_MS))
     else:
-        board = challenge.boards.get(kind=Board.Kind.PUBLIC)
+        board = Board.current(challenge.slug, Board.Kind.PUBLIC)
         context |= entry_context(request.user, challenge)
-        if access.students_see(challenge, board.kind):
+        if board and access.students_see(challenge, board.kind):
             context |= {"own": boards.own_row(board, request.user), "teams": boards.teams(board)}
     in_place = "HX-Request" in request.headers
     template = "challenges/parts/result.html" if in_place else "challenges/result.html"

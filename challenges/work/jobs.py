@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from challenges.models import Build, Challenge, Job, Submission
+from challenges.prepared import Prepared, Slot, prepared
 
 WORK_TASK = "challenges.work"
 LEASE_SECONDS = 120
@@ -64,16 +65,34 @@ def wake_worker(queue: str) -> None:
 
 def claim(queue: str) -> Job | None:
     now = timezone.now()
-    available = Job.objects.filter(queue=queue, available_at__lte=now)
-    if queue == Job.Queue.PIPELINES:
-        owners_earlier = Job.objects.filter(owner_id=OuterRef("owner_id"), pk__lt=OuterRef("pk"))
-        available = available.filter(~Exists(owners_earlier))
-    while job := available.order_by("available_at", "id").first():
+    available = _available_in_turn if queue == Job.Queue.PIPELINES else _available
+    while job := available(queue, now).first():
         lease_end = now + timedelta(seconds=job.lease_seconds)
-        if _unchanged(job).update(available_at=lease_end, tries=job.tries + 1):
-            job.tries += 1
-            return job
+        with transaction.atomic():  # one wait for the disk, and not two
+            if _unchanged(job).update(available_at=lease_end, tries=job.tries + 1):
+                if job.kind in (Job.Kind.SCORE, Job.Kind.RUN):
+                    _queued(job.subject_id).update(status=Submission.Status.RUNNING)
+                job.tries += 1
+                return job
     return None
+
+
+@prepared
+def _queued(submission_id: Slot) -> QuerySet[Submission]:
+    return Submission.objects.filter(pk=submission_id, status=Submission.Status.QUEUED)
+
+
+def _in_line(queue: Slot, now: Slot) -> QuerySet[Job]:
+    return Job.objects.filter(queue=queue, available_at__lte=now).order_by("available_at", "id")
+
+
+_available = prepared(_in_line)
+
+
+@prepared
+def _available_in_turn(queue: Slot, now: Slot) -> QuerySet[Job]:
+    owners_earlier = Job.objects.filter(owner_id=OuterRef("owner_id"), pk__lt=OuterRef("pk"))
+    return _in_line(queue, now).filter(~Exists(owners_earlier))
 
 
 def places_in_line() -> dict[int, int]:
@@ -108,8 +127,7 @@ def finishing(job: Job) -> Iterator[Challenge]:
 
 def finish(job: Job) -> None:
     """Within the transaction that records its result."""
-    deleted, _ = _unchanged(job).delete()
-    if not deleted:
+    if not _unchanged(job).delete():
         raise LeaseLost
     if job.owner_id is not None:  # their next job joins the back of the line
         Job.objects.filter(owner_id=job.owner_id).update(available_at=timezone.now())
@@ -130,6 +148,11 @@ def release_leases() -> None:
     Job.objects.filter(available_at__gt=now).update(available_at=now)
 
 
-def _unchanged(job: Job) -> QuerySet[Job]:
+def _unchanged(job: Job) -> Prepared[Job]:
     """The job, unless it has been claimed or finished since it was read."""
-    return Job.objects.filter(pk=job.pk, tries=job.tries)
+    return _job(job.pk, job.tries)
+
+
+@prepared
+def _job(job_id: Slot, tries: Slot) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job_id, tries=tries)

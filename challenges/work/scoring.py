@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from challenges import files
 from challenges.models import Challenge, Job, Revision, Score, Submission, Team
+from challenges.prepared import Slot, prepared
 from challenges.standings import is_after_freeze, update_standings
 from challenges.work.jobs import enqueue, enqueue_run, finishing
 from challenges.work.loaded import Sources, solution_of
@@ -34,9 +35,8 @@ def score_submission(job: Job) -> None:
 
 
 def start(job: Job) -> Submission:
-    this = Submission.objects.filter(pk=job.subject_id)
-    this.filter(status=Submission.Status.QUEUED).update(status=Submission.Status.RUNNING)
-    return this.select_related("team__challenge__revision").get()
+    [submission] = _with_challenge(job.subject_id).all()
+    return submission
 
 
 def fail_submission(job: Job, fault: str = "The site's log says why.") -> None:
@@ -74,11 +74,13 @@ def record(challenge: Challenge, submission: Submission, outcome: Outcome) -> No
         submission.status, submission.message = Submission.Status.REJECTED, outcome.message
     else:
         submission.status, submission.scored_at = Submission.Status.SCORED, timezone.now()
-    submission.save(update_fields=["status", "message", "scored_at"])
+    _submission(submission.pk).update(
+        status=submission.status, message=submission.message, scored_at=submission.scored_at
+    )
     if isinstance(outcome, Scored):
         as_score(challenge.revision, submission, outcome).save()
         # Read again, since its team may have joined another meanwhile.
-        team = Team.objects.get(submissions=submission)
+        [team] = _team_of(submission.pk).all()
         update_standings(challenge, team, is_after_freeze(challenge, submission.scored_at))
 
 
@@ -94,3 +96,18 @@ def as_score(revision: Revision, submission: Submission, scored: Scored) -> Scor
         notes=list(scored.notes),
         private_fault=scored.private_fault,
     )
+
+
+@prepared
+def _submission(submission_id: Slot) -> QuerySet[Submission]:
+    return Submission.objects.filter(pk=submission_id)
+
+
+@prepared
+def _with_challenge(submission_id: Slot) -> QuerySet[Submission]:
+    return Submission.objects.filter(pk=submission_id).select_related("team__challenge__revision")
+
+
+@prepared
+def _team_of(submission_id: Slot) -> QuerySet[Team]:
+    return Team.objects.filter(submissions=submission_id)

@@ -85,7 +85,7 @@ TEMPLATES = [
 
 DATABASES = {
     "default": {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "heldout.sqlite",
         "NAME": DATA_FOLDER.database,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
@@ -99,16 +99,13 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-_in_memory = "django.core.cache.backends.locmem.LocMemCache"
 CACHES = {
-    "default": {"BACKEND": _in_memory, "OPTIONS": {"MAX_ENTRIES": 100_000}},
-    # Apart, so that a busy board cannot push the counts of failed sign-ins out.
-    "derived": {
-        "BACKEND": _in_memory,
-        "LOCATION": "derived",
-        "TIMEOUT": None,
-        "OPTIONS": {"MAX_ENTRIES": 2_000},
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
     },
+    # Its keys hold a version from the database, so each process can have its own.
+    "derived": {"BACKEND": "heldout.local_cache.SharedObjects", "OPTIONS": {"MAX_ENTRIES": 2_000}},
 }
 
 # There is no MEDIA_URL: stored files leave only through views that check who asks.
@@ -127,7 +124,8 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["heldout.accounts.sessions.AuthenticationBackend"]
+SESSION_ENGINE = "heldout.accounts.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -156,7 +154,7 @@ PIPELINE_WORKERS = env.int("HELDOUT_PIPELINE_WORKERS", default=min(max(os.cpu_co
 PIPELINE_MEMORY = env.int("HELDOUT_PIPELINE_MEMORY_MB", default=2_000) * 10**6
 
 CELERY_BROKER_URL = "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.005}
+CELERY_BROKER_TRANSPORT = "heldout.broker:Transport"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # With a limit, a worker on memory:// waits up to two seconds for its own acknowledgements.

@@ -6,10 +6,14 @@ from typing import IO
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 
-def taking_turns(site: WSGIApplication, at_once: int) -> WSGIApplication:
-    turns = threading.Semaphore(at_once)
+def taking_turns(site: WSGIApplication, at_once: int, polls_at_once: int = 1) -> WSGIApplication:
+    """Polls have a line of their own. They are short and wait for nothing, so several at a time
+    would only take the interpreter from each other, and from uploads and workers."""
+    requests, polls = threading.Semaphore(at_once), threading.Semaphore(polls_at_once)
 
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        is_poll = environ["REQUEST_METHOD"] == "GET" and "HTTP_HX_REQUEST" in environ
+        turns = polls if is_poll else requests
         environ["wsgi.input"] = _Body(environ["wsgi.input"], turns)
         with turns:
             return site(environ, start_response)

@@ -3,6 +3,9 @@
 import hashlib
 import secrets
 
+from django.db.models import QuerySet
+
+from challenges.prepared import Slot, prepared
 from heldout.accounts.models import Token, User
 
 
@@ -13,10 +16,12 @@ def issue_token(user: User, name: str) -> str:
 
 
 def token_owner(token: str) -> User | None:
-    try:
-        return User.objects.get(tokens__digest=_digest(token.strip()), is_active=True)
-    except User.DoesNotExist:
-        return None
+    return _owner(_digest(token.strip())).first()
+
+
+@prepared
+def _owner(digest: Slot) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=digest, is_active=True)
 
 
 def _digest(token: str) -> str:
