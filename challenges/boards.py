@@ -42,7 +42,7 @@ class Rung:
 
 
 class _Place(NamedTuple):
-    """What a row needs of a standing and its team. Whole models would cost several times as much."""
+    """What a row needs of a standing and its team. Whole models cost several times as much."""
 
     team_id: int
     team__name: str

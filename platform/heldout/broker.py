@@ -1,4 +1,4 @@
-"""`memory://`, except that an idle worker sleeps until a message comes, and does not keep looking."""
+"""`memory://`, except that an idle worker sleeps until a message comes, and does not poll."""
 
 import threading
 from typing import Any

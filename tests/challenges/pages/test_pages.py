@@ -79,7 +79,7 @@ def test_a_refused_upload_is_answered_in_place(toy, student):
     send(student, IN_PLACE)
     refused = send(student, IN_PLACE)
     assert refused.status_code == 429
-    assert refused.text.startswith('<p class="notice error"')
+    assert refused.text.lstrip().startswith('<p class="notice error"')
 
 
 def test_a_lapsed_session_reloads_the_page(toy, visitor):
