@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
-from django.db import models, transaction
+from django.db import InterfaceError, OperationalError, models, transaction
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse
 
@@ -27,6 +27,8 @@ def storing(folder: str) -> Iterator[Store]:
 
     try:
         yield store
+    except (OperationalError, InterfaceError):
+        raise  # the commit may have gone through, and then rows name these files
     except Exception:
         for name in names:
             default_storage.delete(name)

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from challenges.files import storing
-from challenges.models import Challenge, SandboxReport, Submission, Team
+from challenges.models import Challenge, Submission, Team, Worker
 from challenges.quota import check_cooldown, check_flood, needs_extra_attempt
 from challenges.refusals import Conflict, Invalid, TooLarge
 from challenges.teams.forming import enter
@@ -62,7 +62,7 @@ def admit(challenge: Challenge, filename: str, size: int, *, check: bool) -> Sub
     if is_pipeline(filename):
         if not challenge.takes_pipelines:
             raise Invalid("This challenge takes no pipelines. Send a file of predictions.")
-        if problem := SandboxReport.latest().problem:
+        if problem := Worker.for_pipelines().problem:
             raise Conflict(f"Pipelines are off on this site. {problem}")
         _check_size(size, SIZE_LIMIT, "Send the source in a .py file, not a fitted model.")
         return Submission.Kind.CHECK if check else Submission.Kind.PIPELINE

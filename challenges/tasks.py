@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from celery import shared_task
 
-from challenges.authoring.reveal import reveal_closed_challenges
 from challenges.models import Job
+from challenges.outages import is_outage, release_connection
 from challenges.work import builds, jobs, pipelines, rescoring, scoring
+from challenges.work.presence import presence
 
 logger = logging.getLogger(__name__)
 
@@ -29,22 +30,16 @@ HANDLERS: dict[str, Handler] = {
 
 @shared_task(name=jobs.WORK_TASK)
 def work(queue: str) -> None:
-    if run_next_job(queue):
-        # So one message is enough to empty a queue whose own messages were lost.
-        jobs.wake_worker(queue)
-
-
-@shared_task(name="challenges.sweep")
-def sweep() -> None:
-    for queue in Job.objects.values_list("queue", flat=True).distinct():
-        jobs.wake_worker(queue)
-    reveal_closed_challenges()
-
-
-@shared_task(name="challenges.check_sandbox")
-def check_sandbox() -> None:
-    if problem := pipelines.report_on_sandbox().problem:
-        logger.warning("Pipelines are off, and prediction files work as usual. %s", problem)
+    """Until the queue is empty, so that one message makes up for any that were lost."""
+    try:
+        while presence.takes(queue) and run_next_job(queue):
+            pass
+    except Exception as error:
+        if not is_outage(error):
+            raise
+        logger.warning("The queue %s must wait: %s", queue, error)
+    finally:
+        release_connection()
 
 
 def run_next_job(queue: str) -> bool:
@@ -53,13 +48,17 @@ def run_next_job(queue: str) -> bool:
         return False
     handler = HANDLERS[job.kind]
     try:
-        if job.tries > jobs.MAX_TRIES:
-            handler.give_up(job)
-        else:
-            handler.run(job)
+        with presence.running(job):
+            (handler.give_up if job.tries > jobs.MAX_TRIES else handler.run)(job)
+        logger.info("Finished %s", job)
     except jobs.LeaseLost:
-        logger.warning("Dropped the result of job %s: it is another worker's now, or gone", job)
-    except Exception:
-        logger.exception("Job %s failed on try %d", job, job.tries)
-        jobs.retry_soon(job)
+        logger.warning("Dropped the result of %s: it is another worker's now, or gone", job)
+    except Exception as error:
+        if is_outage(error):
+            logger.warning("Handing %s back: %s", job, error)
+            release_connection()
+            jobs.hand_back(job, jobs.RETRY_PAUSE)
+        else:
+            logger.exception("Try %d of %s failed", job.tries, job)
+            jobs.retry_soon(job)
     return True

@@ -2,24 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
-from django.db.models import Count, F, Min, Q
+from django.db.models import Count, F, Q
 from django.urls import reverse
 from django.utils import timezone
 
 from challenges import access
 from challenges.admin.rendering import url_of
+from challenges.admin.status import Line, lines
 from challenges.models import (
     Board,
     Build,
     Challenge,
     Job,
-    SandboxReport,
     Score,
     Standing,
     Submission,
+    Worker,
 )
 from challenges.models.challenge import State
 from grader.wording import count
@@ -34,15 +35,6 @@ class Concern:
     url: str = ""
 
 
-@dataclass(frozen=True)
-class Line:
-    """One queue. It is the whole site's, since all challenges share its workers."""
-
-    name: str
-    jobs: int
-    due_since: datetime | None
-
-
 def front_page(viewer: access.Viewer) -> dict[str, Any]:
     ids = access.instructed_challenge_ids(viewer)
     challenges = list(Challenge.objects.filter(pk__in=ids).select_related("revision"))
@@ -55,12 +47,12 @@ def front_page(viewer: access.Viewer) -> dict[str, Any]:
         (c for c in challenges if c.published and not c.is_revealed),
         key=lambda challenge: (-today.get(challenge.pk, 0), -challenge.pk),
     )
-    lines = _lines()
+    queues = lines()
     return {
         "running": [(c, teams.get(c.pk, 0), today.get(c.pk, 0)) for c in running],
-        "lines": lines,
+        "lines": queues,
         "concerns": [
-            *_of_the_site(lines),
+            *_of_the_site(queues),
             *_of_scoring(challenges),
             *_of_builds(viewer),
             *_of_challenges(challenges),
@@ -68,19 +60,15 @@ def front_page(viewer: access.Viewer) -> dict[str, Any]:
     }
 
 
-def _lines() -> list[Line]:
-    due = Min("available_at", filter=Q(available_at__lte=timezone.now()))
-    rows = Job.objects.values_list("queue").annotate(Count("id"), due=due)
-    found = {queue: (jobs, since) for queue, jobs, since in rows}
-    return [Line(queue.label, *found.get(queue, (0, None))) for queue in Job.Queue]
-
-
-def _of_the_site(lines: list[Line]) -> Iterator[Concern]:
-    if problem := SandboxReport.latest().problem:
-        yield Concern(f"Pipelines are off. {problem}")
-    for line in lines:
-        if line.due_since and line.due_since < timezone.now() - STUCK:
-            yield Concern(f"A job in the queue “{line.name}” has waited for over ten minutes.")
+def _of_the_site(queues: list[Line]) -> Iterator[Concern]:
+    status = reverse("admin:status")
+    if not Worker.live().exists():
+        yield Concern("No worker is running, so nothing is being scored.", status)
+    if problem := Worker.for_pipelines().problem:
+        yield Concern(f"Pipelines are off. {problem}", status)
+    for line in queues:
+        if line.waiting and line.oldest and line.oldest < timezone.now() - STUCK:
+            yield Concern(f"A job in the queue “{line.name}” is over ten minutes old.", status)
 
 
 def _of_scoring(challenges: list[Challenge]) -> Iterator[Concern]:
@@ -92,7 +80,7 @@ def _of_scoring(challenges: list[Challenge]) -> Iterator[Concern]:
     for pk, number in failed.values_list("team__challenge").annotate(Count("id")):
         if pk in by_id:
             text = f"The site could not score {count(number, 'submission')} to “{by_id[pk]}”."
-            yield Concern(text, f"{listing}{pk}&status__exact=failed")
+            yield Concern(text, reverse("admin:status"))
     faulty = Score.objects.exclude(private_fault="").filter(
         revision=F("revision__challenge__revision"), submission__disqualified=False
     )

@@ -1,5 +1,4 @@
-from django.contrib import admin, messages
-from django.db import transaction
+from django.contrib import admin
 from django.db.models import F, Prefetch, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest
@@ -11,7 +10,6 @@ from challenges.admin.disqualifying import disqualifying_actions
 from challenges.admin.instructed import ChallengeFilter, InstructedAdmin, changes
 from challenges.authoring.editing import edit_submission
 from challenges.models import Challenge, Run, Score, Submission
-from challenges.work.scoring import retry_failed
 
 
 @admin.register(Submission)
@@ -32,7 +30,7 @@ class SubmissionAdmin(InstructedAdmin[Submission]):
         *["late", "picked", "public", "private", "notes", "printed"],
     ]
     fields = [*readonly_fields, "disqualified"]
-    actions = [*disqualifying_actions(edit_submission), "retry"]
+    actions = disqualifying_actions(edit_submission)
 
     def has_change_permission(self, request: HttpRequest, obj: Submission | None = None) -> bool:
         return access.may_teach(request.user)
@@ -45,17 +43,6 @@ class SubmissionAdmin(InstructedAdmin[Submission]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Submission]:
         current = Score.objects.filter(revision=F("submission__team__challenge__revision"))
         return super().get_queryset(request).prefetch_related(Prefetch("scores", current))
-
-    @admin.action(description="Try the failed ones again")
-    def retry(self, request: HttpRequest, chosen: QuerySet[Submission]) -> None:
-        retried = 0
-        for challenge_id in set(chosen.values_list("team__challenge", flat=True)):
-            with transaction.atomic():
-                challenge = Challenge.lock(challenge_id)
-                if count := retry_failed(challenge, chosen.filter(team__challenge=challenge)):
-                    challenge.note(f"Queued failed submissions again: {count}.", str(request.user))
-                retried += count
-        messages.success(request, f"Queued again: {retried:,}.")
 
     @admin.display(ordering="team__challenge")
     def challenge(self, submission: Submission) -> Challenge:

@@ -15,6 +15,7 @@ from challenges.names import look_alike_key
 from challenges.refusals import Conflict
 from challenges.standings import touch_boards, update_standings
 from challenges.teams.naming import bearers
+from challenges.work.scoring import retry_failed
 
 # These would change a result that has been announced.
 FIXED_BY_REVEAL = (
@@ -64,6 +65,18 @@ def edit_submission(submission: Submission, changes: Mapping[str, Any], by: str 
     submission = Submission.objects.get(pk=submission.pk)
     if _apply(challenge, submission, changes, by, f"{submission} of “{submission.team}”"):
         update_standings(challenge, submission.team)
+
+
+def retry(submissions: models.QuerySet[Submission], by: str) -> int:
+    """Queue those again that the site has failed at."""
+    retried = 0
+    for challenge_id in set(submissions.values_list("team__challenge", flat=True)):
+        with transaction.atomic():
+            challenge = Challenge.lock(challenge_id)
+            if count := retry_failed(challenge, submissions.filter(team__challenge=challenge)):
+                challenge.note(f"Queued failed submissions again: {count}.", by)
+            retried += count
+    return retried
 
 
 def close(challenge: Challenge, by: str = THE_SITE) -> None:

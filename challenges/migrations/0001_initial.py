@@ -54,7 +54,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="SandboxReport",
+            name="Worker",
             fields=[
                 (
                     "id",
@@ -62,6 +62,8 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("name", models.CharField(max_length=300, unique=True)),
+                ("seen_at", models.DateTimeField()),
                 ("problem", models.TextField(blank=True)),
                 ("libraries", models.JSONField(default=dict)),
             ],
@@ -496,11 +498,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("owner_id", models.PositiveBigIntegerField(db_index=True, null=True)),
-                ("lease_seconds", models.PositiveIntegerField()),
+                ("most_seconds", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "available_at",
                     models.DateTimeField(db_index=True, default=django.utils.timezone.now),
                 ),
+                ("claims", models.PositiveIntegerField(default=0)),
                 ("tries", models.PositiveSmallIntegerField(default=0)),
                 (
                     "challenge",

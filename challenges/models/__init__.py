@@ -6,9 +6,10 @@ from challenges.models.change import Change
 from challenges.models.cohort import Cohort, Membership
 from challenges.models.job import Job
 from challenges.models.revision import Revision
-from challenges.models.run import Run, SandboxReport
+from challenges.models.run import Run
 from challenges.models.submission import Score, Submission
 from challenges.models.team import Departure, Member, Team
+from challenges.models.worker import Worker
 
 __all__ = [
     "Assistantship",
@@ -25,9 +26,9 @@ __all__ = [
     "Membership",
     "Revision",
     "Run",
-    "SandboxReport",
     "Score",
     "Standing",
     "Submission",
     "Team",
+    "Worker",
 ]

@@ -27,13 +27,19 @@ class Job(models.Model):
     queue = models.CharField(max_length=20, choices=Queue, default=Queue.FILES)
     # Jobs with the same owner run one at a time, and owners take turns.
     owner_id = models.PositiveBigIntegerField(null=True, db_index=True)
-    lease_seconds = models.PositiveIntegerField()
+    # After this long, its worker stops renewing its lease.
+    most_seconds = models.PositiveIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
     # A claim moves this to the end of its lease.
     available_at = models.DateTimeField(default=timezone.now, db_index=True)
+    # Tells one claim from the next.
+    claims = models.PositiveIntegerField(default=0)
+    # The claims that were not handed back.
     tries = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "subject_id"], name="one_job_each")]
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.subject_id}"
+        subjects: dict[str, str] = {self.Kind.RESCORE: "revision", self.Kind.BUILD: "build"}
+        return f"{subjects.get(self.kind, 'submission')} {self.subject_id}"

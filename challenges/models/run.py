@@ -16,18 +16,3 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"Run of submission {self.submission_id}"
-
-
-class SandboxReport(models.Model):
-    """What the worker found when it last started, for pages to show. There is one row."""
-
-    problem = models.TextField(blank=True)
-    libraries = models.JSONField(default=dict)
-
-    def __str__(self) -> str:
-        return self.problem or "The sandbox works."
-
-    @classmethod
-    def latest(cls) -> "SandboxReport":
-        """Before the first report, pipelines are taken, and wait for the check."""
-        return cls.objects.first() or cls()

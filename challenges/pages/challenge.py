@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from challenges import access, boards, files
 from challenges.address import site_address
-from challenges.models import Board, Cohort, Revision, SandboxReport, Standing
+from challenges.models import Board, Cohort, Revision, Standing, Worker
 from challenges.pages.markdown import to_html
 from challenges.pages.submissions import entry_context
 from challenges.submitting import largest_upload
@@ -54,7 +54,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if challenge.takes_pipelines:
         context |= {
-            "sandbox": SandboxReport.latest(),
+            "sandbox": Worker.for_pipelines(),
             "limits": limits_of(challenge),
             "starter": challenge.starter or TASKS[challenge.revision.task].starter,
             "suffixes": SUFFIXES,

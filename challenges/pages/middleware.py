@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
+from challenges.outages import is_outage, unavailable
 from challenges.refusals import NotSignedIn, Refusal
 from challenges.request_size import check_length
 
@@ -37,6 +38,8 @@ class RefusalMiddleware:
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if is_outage(error):
+            return unavailable(request, error)
         return _answer(request, error) if isinstance(error, Refusal) else None
 
 

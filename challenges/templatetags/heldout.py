@@ -7,6 +7,7 @@ from django import template
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.timesince import timesince
 
 from challenges import access
 from challenges.admin.rendering import tabs
@@ -77,6 +78,12 @@ def moment(when: datetime) -> SafeString:
 def clock(span: timedelta) -> str:
     minutes, seconds = divmod(round(span.total_seconds()), 60)
     return f"{minutes}:{seconds:02}"
+
+
+@register.filter
+def age(since: datetime) -> str:
+    seconds = (timezone.now() - since).total_seconds()
+    return f"{seconds:.0f} s" if seconds < 120 else timesince(since)
 
 
 @register.filter

@@ -8,7 +8,7 @@ from challenges import files
 from challenges.authoring.building import carry_out, drop_spent_upload
 from challenges.models import Build, Job
 from challenges.refusals import Refusal
-from challenges.work.jobs import finish, renew
+from challenges.work.jobs import LeaseLost, finish, renew
 from grader.outcomes import InputError, MetricFault
 
 
@@ -21,7 +21,8 @@ def run_build(job: Job) -> None:
     @transaction.atomic
     def tell(step: str) -> None:
         Build.objects.filter(pk=build.pk).update(status=Build.Status.RUNNING, message=step)
-        renew(job)
+        if not renew(job):
+            raise LeaseLost
 
     upload = files.read(build.upload.name) if build.upload else b""
     try:

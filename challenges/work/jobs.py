@@ -4,19 +4,24 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from functools import partial
 
 from celery import current_app
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from challenges.models import Build, Challenge, Job, Submission
+from challenges.work.breaker import Breaker
 
 WORK_TASK = "challenges.work"
-LEASE_SECONDS = 120
-BUILD_LEASE_SECONDS = 600
+MOST_SECONDS = 120
+MOST_BUILD_SECONDS = 3_600
 RETRY_PAUSE = timedelta(seconds=2)
 MAX_TRIES = 4
+
+_broker = Breaker("the broker", Exception)  # its errors have no common class
 
 
 class LeaseLost(Exception):
@@ -24,7 +29,7 @@ class LeaseLost(Exception):
 
 
 def enqueue(challenge: Challenge, kind: Job.Kind, subject_id: int) -> None:
-    _add(Job(challenge=challenge, kind=kind, subject_id=subject_id, lease_seconds=LEASE_SECONDS))
+    _add(Job(challenge=challenge, kind=kind, subject_id=subject_id, most_seconds=MOST_SECONDS))
 
 
 def enqueue_run(challenge: Challenge, submission: Submission) -> None:
@@ -34,7 +39,7 @@ def enqueue_run(challenge: Challenge, submission: Submission) -> None:
         subject_id=submission.pk,
         queue=Job.Queue.PIPELINES,
         owner_id=submission.user_id,
-        lease_seconds=LEASE_SECONDS + challenge.time_limit,
+        most_seconds=MOST_SECONDS + challenge.time_limit,
     )
     _add(job)
 
@@ -47,7 +52,7 @@ def enqueue_build(build: Build) -> None:
             kind=Job.Kind.BUILD,
             subject_id=build.pk,
             queue=Job.Queue.BUILDS,
-            lease_seconds=BUILD_LEASE_SECONDS,
+            most_seconds=MOST_BUILD_SECONDS,
         )
     )
 
@@ -59,7 +64,8 @@ def _add(job: Job) -> None:
 
 
 def wake_worker(queue: str) -> None:
-    current_app.send_task(WORK_TASK, [queue], queue=queue, ignore_result=True)
+    send = partial(current_app.send_task, WORK_TASK, [queue], queue=queue, ignore_result=True)
+    _broker.call(send, otherwise=lambda: None)
 
 
 def claim(queue: str) -> Job | None:
@@ -69,9 +75,10 @@ def claim(queue: str) -> Job | None:
         owners_earlier = Job.objects.filter(owner_id=OuterRef("owner_id"), pk__lt=OuterRef("pk"))
         available = available.filter(~Exists(owners_earlier))
     while job := available.order_by("available_at", "id").first():
-        lease_end = now + timedelta(seconds=job.lease_seconds)
-        if _unchanged(job).update(available_at=lease_end, tries=job.tries + 1):
-            job.tries += 1
+        # Still available: its worker may have renewed the lease since it was read.
+        free = _unchanged(job).filter(available_at__lte=now)
+        job.claims, job.tries = job.claims + 1, job.tries + 1
+        if free.update(available_at=_lease_end(), claims=job.claims, tries=job.tries):
             return job
     return None
 
@@ -115,14 +122,20 @@ def finish(job: Job) -> None:
         Job.objects.filter(owner_id=job.owner_id).update(available_at=timezone.now())
 
 
-def renew(job: Job) -> None:
-    lease_end = timezone.now() + timedelta(seconds=job.lease_seconds)
-    if not _unchanged(job).update(available_at=lease_end):
-        raise LeaseLost
+def renew(job: Job) -> bool:
+    """False if the job is no longer this worker's."""
+    return bool(_unchanged(job).update(available_at=_lease_end()))
 
 
 def retry_soon(job: Job) -> None:
-    _unchanged(job).update(available_at=timezone.now() + RETRY_PAUSE)
+    _unchanged(job).update(available_at=timezone.now() + RETRY_PAUSE, claims=job.claims + 1)
+
+
+def hand_back(job: Job, pause: timedelta = timedelta()) -> None:
+    """For what is not the job's fault, and so counts as no try."""
+    _unchanged(job).update(
+        available_at=timezone.now() + pause, claims=job.claims + 1, tries=job.tries - 1
+    )
 
 
 def release_leases() -> None:
@@ -132,4 +145,8 @@ def release_leases() -> None:
 
 def _unchanged(job: Job) -> QuerySet[Job]:
     """The job, unless it has been claimed or finished since it was read."""
-    return Job.objects.filter(pk=job.pk, tries=job.tries)
+    return Job.objects.filter(pk=job.pk, claims=job.claims)
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)

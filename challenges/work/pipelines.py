@@ -3,7 +3,7 @@
 from django.conf import settings
 
 from challenges import files
-from challenges.models import Challenge, Job, Run, SandboxReport, Submission
+from challenges.models import Challenge, Job, Run, Submission
 from challenges.work.jobs import enqueue_run, finishing
 from challenges.work.loaded import Sources, dataset_of
 from challenges.work.scoring import fail_submission, record, start
@@ -13,12 +13,6 @@ from grader.pipelines import Stage, Verdict
 from grader.sandbox import Limits, Sandbox
 
 sandbox = Sandbox(pipelines.PRELOAD, hidden=[settings.DATA_FOLDER.path])
-
-
-def report_on_sandbox() -> SandboxReport:
-    report = SandboxReport(pk=1, problem=sandbox.problem() or "", libraries=pipelines.libraries())
-    report.save()
-    return report
 
 
 def limits_of(challenge: Challenge) -> Limits:

@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, path
 
 from challenges.access import may_teach
 from challenges.pages import student_view
@@ -23,8 +23,11 @@ class TeachingSite(admin.AdminSite):
         return super().each_context(request)
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
+        from challenges.admin.status import status
+
         # That one would redirect to anyone's draft, and so tell its address.
-        return [url for url in super().get_urls() if getattr(url, "name", "") != "view_on_site"]
+        stock = [url for url in super().get_urls() if getattr(url, "name", "") != "view_on_site"]
+        return [path("status/", self.admin_view(status), name="status"), *stock]
 
     def has_permission(self, request: HttpRequest) -> bool:
         return may_teach(request.user)

@@ -11,7 +11,8 @@ class HeldoutConfig(AppConfig):
     name = "heldout"
 
     def ready(self) -> None:
-        from heldout.celery import app
+        from challenges.models import Job
+        from heldout.celery import APPS
 
         # Celery's current app is per thread, and every thread must use this one.
-        app.set_default()
+        APPS[Job.Queue.FILES].set_default()

@@ -40,8 +40,8 @@ class Reach:
         return self.tunnel_url or self.proxy_url
 
     @property
-    def proxy_may_be_remote(self) -> bool:
-        """Only https proves that there is a proxy, and a tunnel's runs on this machine."""
+    def is_https_only(self) -> bool:
+        """Beside a tunnel, the site also answers at its own plain address."""
         return self.proxy_url.startswith("https:") and not self.tunnel_url
 
     @property

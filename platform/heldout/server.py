@@ -1,4 +1,4 @@
-"""The web server. granian runs the site in one child process, and the workers run there too."""
+"""The web server. granian runs the site in child processes."""
 
 import multiprocessing
 import os
@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from wsgiref.types import WSGIApplication
 
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from granian import Granian
 from granian.constants import Interfaces
@@ -34,7 +35,7 @@ def local_address(address: str) -> str:
     return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
 
 
-def run(address: str, port: int, when_ready: Callable[[], None]) -> None:
+def run(address: str, port: int, processes: int, when_ready: Callable[[], None]) -> None:
     threading.Thread(target=_await_port, args=(address, port, when_ready), daemon=True).start()
     Granian(
         "heldout.server:application",
@@ -42,7 +43,7 @@ def run(address: str, port: int, when_ready: Callable[[], None]) -> None:
         address=address,
         port=port,
         interface=Interfaces.WSGI,
-        workers=1,  # memory:// reaches no other process
+        workers=processes,
         blocking_threads=THREADS,
         websockets=False,
         respawn_failed_workers=True,
@@ -54,10 +55,20 @@ def run(address: str, port: int, when_ready: Callable[[], None]) -> None:
 def application() -> WSGIApplication:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     site = get_wsgi_application()
-    from heldout.celery import start_embedded_workers
-
-    start_embedded_workers()
+    if not settings.REDIS_URL:
+        _work_here()
     return taking_turns(site, WORKING_REQUESTS)
+
+
+def _work_here() -> None:
+    from challenges.models import Worker
+    from challenges.work.jobs import release_leases
+    from heldout.workers import start_workers
+
+    # This is the site's only worker, so any other has died.
+    release_leases()
+    Worker.objects.all().delete()
+    start_workers()
 
 
 def _end_with_parent() -> None:

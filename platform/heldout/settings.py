@@ -2,10 +2,13 @@
 
 import os
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from csp.constants import NONE, SELF
 
+from heldout import backends
 from heldout.data_folder import DataFolder
 from heldout.reach import Reach
 
@@ -26,7 +29,24 @@ _reach = Reach.from_environment()
 ALLOWED_HOSTS = _reach.allowed_hosts
 LISTENING_URL = _reach.listening_url
 PUBLIC_URL = _reach.public_url
-PROXY_MAY_BE_REMOTE = _reach.proxy_may_be_remote
+# Only https proves that there is a proxy, and a tunnel's runs on this machine.
+PROXY_MAY_BE_REMOTE = _reach.is_https_only
+
+if _reach.is_https_only:
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **{f"{kind}-src": [SELF] for kind in ("script", "style", "connect")},
+        **{name: [NONE] for name in ("default-src", "base-uri", "frame-ancestors")},
+        "img-src": [SELF, "data:"],  # the icons in the style sheets
+        "form-action": [SELF],
+    }
+}
 
 INSTALLED_APPS = [
     "heldout",
@@ -49,6 +69,7 @@ MIDDLEWARE = [
     "heldout.proxy.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "challenges.pages.middleware.RefusalMiddleware",  # before CSRF, which reads the body
@@ -83,21 +104,10 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_FOLDER.database,
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # A transaction that starts by reading cannot wait for the write lock later.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            # FULL: an upload that was answered outlives a power cut.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
-}
+DATABASES = {"default": backends.database(DATA_FOLDER)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL = backends.redis_url()
 
 _in_memory = "django.core.cache.backends.locmem.LocMemCache"
 CACHES = {
@@ -110,17 +120,16 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 2_000},
     },
 }
+if REDIS_URL:  # so that all processes count together. What is derived is right in each alone
+    CACHES["default"] = {
+        "BACKEND": "heldout.cache.ForgivingRedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": backends.REDIS_TIMEOUTS,
+    }
 
 # There is no MEDIA_URL: stored files leave only through views that check who asks.
 STORAGES = {
-    "default": {
-        "BACKEND": "heldout.storage.DurableStorage",
-        "OPTIONS": {
-            "location": DATA_FOLDER.files,
-            "file_permissions_mode": 0o600,
-            "directory_permissions_mode": 0o700,
-        },
-    },
+    "default": backends.file_store(DATA_FOLDER),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 STATIC_URL = "/static/"
@@ -155,8 +164,15 @@ NINJA_PAGINATION_MAX_LIMIT = 1_000
 PIPELINE_WORKERS = env.int("HELDOUT_PIPELINE_WORKERS", default=min(max(os.cpu_count() or 0, 2), 4))
 PIPELINE_MEMORY = env.int("HELDOUT_PIPELINE_MEMORY_MB", default=2_000) * 10**6
 
-CELERY_BROKER_URL = "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.005}
+# How long a silent worker keeps its jobs.
+LEASE_SECONDS = env.float("HELDOUT_LEASE_SECONDS", default=30)
+
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {**backends.REDIS_TIMEOUTS, "max_retries": 0} if REDIS_URL else {"polling_interval": 0.005}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # With a limit, a worker on memory:// waits up to two seconds for its own acknowledgements.

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from typing import IO
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from challenges.outages import release_connection
+
 
 def taking_turns(site: WSGIApplication, at_once: int) -> WSGIApplication:
     turns = threading.Semaphore(at_once)
@@ -30,6 +32,8 @@ class _Body:
         return self._wait(self._stream.readline, size)
 
     def _wait(self, read: Callable[[int], bytes], size: int) -> bytes:
+        # A pool has only as many connections as there are turns.
+        release_connection()
         self._turns.release()
         try:
             return read(size)

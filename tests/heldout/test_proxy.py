@@ -18,7 +18,7 @@ def browser_for(settings, db):
         settings.ALLOWED_HOSTS = reach.allowed_hosts
         settings.LISTENING_URL = reach.listening_url
         settings.PUBLIC_URL = reach.public_url
-        settings.PROXY_MAY_BE_REMOTE = reach.proxy_may_be_remote
+        settings.PROXY_MAY_BE_REMOTE = reach.is_https_only
         return Client(enforce_csrf_checks=True, **{"HTTP_HOST": "127.0.0.1:8000"} | meta)
 
     return build

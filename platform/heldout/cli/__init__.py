@@ -6,9 +6,11 @@ from heldout.cli.adduser import adduser
 from heldout.cli.bundles import export_challenge, import_challenge
 from heldout.cli.create import create
 from heldout.cli.manage import manage
+from heldout.cli.passwords import passwords
 from heldout.cli.score import score
 from heldout.cli.serve import serve
 from heldout.cli.try_pipeline import try_pipeline
+from heldout.cli.worker import worker
 
 
 @click.group(
@@ -20,6 +22,8 @@ from heldout.cli.try_pipeline import try_pipeline
         export_challenge,
         score,
         try_pipeline,
+        worker,
+        passwords,
         manage,
     ]
 )

@@ -1,3 +1,4 @@
+import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -30,10 +31,13 @@ from heldout.tunnel import TunnelError, quick_tunnel
 )
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
 @click.option("--share", is_flag=True, help="Get a public address from an installed cloudflared.")
+@click.option("--processes", default=1, type=click.IntRange(1, 64), help="Several need REDIS_URL.")
 @data_option
-def serve(host: str, port: int, share: bool, data: Path | None) -> None:
-    """Set up what is missing, then run the site and its worker."""
-    serve_site(choose_site(data), host, port, share)
+def serve(host: str, port: int, share: bool, processes: int, data: Path | None) -> None:
+    """Set up what is missing, then run the site. Without REDIS_URL, also its worker."""
+    if processes > 1 and not os.environ.get("REDIS_URL"):
+        raise Refused("Several processes need Redis to count and queue together. Set REDIS_URL.")
+    serve_site(choose_site(data), host, port, share, processes=processes)
 
 
 def serve_site(
@@ -42,6 +46,7 @@ def serve_site(
     port: int,
     share: bool,
     when_ready: Callable[[str], None] = lambda url: None,
+    processes: int = 1,
 ) -> None:
     """Runs until it is stopped. Another thread calls `when_ready` with the site's local address."""
     from challenges.address import http_url
@@ -80,7 +85,7 @@ def serve_site(
             click.echo(welcome)
             when_ready(local_url)
 
-        server.run(address, port, when_ready=announce)
+        server.run(address, port, processes, when_ready=announce)
 
 
 def _welcome(local_url: str, reach: Reach, folder: Path) -> str:

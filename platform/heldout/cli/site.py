@@ -71,12 +71,25 @@ def choose_site(data: Path | None) -> DataFolder:
 
 def open_site(folder: DataFolder) -> None:
     """Start Django, on a database that is up to date."""
-    import django
     from django.core.management import call_command
 
-    django.setup()
-    with folder.lock("migrate"):
+    with starting_django(), folder.lock("migrate"):
         call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def starting_django() -> Iterator[None]:
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import OperationalError
+
+    try:
+        django.setup()
+        yield
+    except ImproperlyConfigured as error:
+        raise Refused(f"{error} A server needs the extra `heldout[server]`.") from error
+    except OperationalError as error:
+        raise Refused(f"The database does not answer: {error}") from error
 
 
 def add_builtins(folder: DataFolder) -> None:

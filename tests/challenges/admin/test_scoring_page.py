@@ -6,6 +6,7 @@ from challenges.tasks import run_next_job
 from challenges.work import rescoring
 from challenges.work.jobs import claim
 from challenges.work.scoring import fail_submission
+from tests.people import Person
 from tests.toy import LABELS, PIPELINE, ROWS, predictions, solution
 
 FORM = {"season": 1, "max_clusters": 20, "metric": "accuracy"}
@@ -91,7 +92,10 @@ def test_what_a_faulty_metric_failed_counts_once_that_is_mended(toy, path, instr
 def test_a_failed_submission_can_be_tried_again(toy, instructor, student):
     failed = student.upload().json()["id"]
     fail_submission(claim("files"))
-    instructor.submit_form("/admin/challenges/submission/", action="retry", _selected_action=failed)
+    assert f"Submission {failed}" in instructor.page("/admin/status/")
+    Person("other", is_staff=True).submit_form("/admin/status/", submission="all")
+    assert student.board() == []
+    instructor.submit_form("/admin/status/", submission=failed)
     assert student.board() == [(1, "student", 1)]
 
 

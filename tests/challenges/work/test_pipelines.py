@@ -1,10 +1,12 @@
 """Pipelines on the site, through the real sandbox."""
 
 import pytest
+from django.utils import timezone
 
 from challenges.authoring.editing import edit_challenge
-from challenges.models import Job, SandboxReport, Submission
+from challenges.models import Job, Submission, Worker
 from challenges.work import jobs, pipelines
+from challenges.work.presence import presence
 from grader.rules import Rules
 from grader.sandbox import SandboxError
 from tests.toy import PIPELINE, change_rules, run_jobs
@@ -73,14 +75,16 @@ def test_rescoring_uses_the_stored_predictions(toy, student, monkeypatch):
 
 
 def test_the_page_lists_libraries_and_limits(toy, student):
-    assert pipelines.report_on_sandbox().problem == ""
+    presence.beat()
     page = student.page("/c/toy/")
     for part in ("scikit-learn 1.", "60 seconds", "2000 MB"):
         assert part in page
 
 
 def test_without_isolation_pipelines_are_off_and_files_work(toy, student):
-    SandboxReport.objects.create(problem="This kernel has no Landlock.")
+    Worker.objects.create(
+        name="old", seen_at=timezone.now(), problem="This kernel has no Landlock."
+    )
     refused = student.upload(PIPELINE, name="model.py")
     assert (refused.status_code, "no Landlock" in refused.json()["detail"]) == (409, True)
     page = student.page("/c/toy/")

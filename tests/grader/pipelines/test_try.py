@@ -2,7 +2,7 @@ import sys
 
 from click.testing import CliRunner
 
-from challenges.models import SandboxReport
+from challenges.models import Worker
 from challenges.work.pipelines import sandbox
 from heldout.cli.try_pipeline import try_pipeline
 
@@ -15,4 +15,4 @@ def test_a_try_that_finds_no_isolation_leaves_the_sites_pipelines_on(toy, tmp_pa
     file.touch()
     tried = CliRunner().invoke(try_pipeline, [str(file), "--challenge", "toy"])
     assert (tried.exit_code, "no Landlock" in tried.output) == (2, True)
-    assert not SandboxReport.latest().problem
+    assert not Worker.for_pipelines().problem
