@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from tests.people import Person
 from tests.running_site import RunningSite
+from tests.servers import Postgres
 from tests.toy import make_toy
 
 
@@ -70,8 +71,29 @@ def toy(instructor):
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if settings.ON_POSTGRES:
+        settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+
+
+@pytest.fixture(scope="session")
+def own_database(request):
+    """A function that gives a real site's environment, for the kind of database under test."""
+    if not settings.ON_POSTGRES:
+        return dict
+    server = request.getfixturevalue("postgres")
+    return lambda: {"DATABASE_URL": server.new_database()}
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, own_database):
     """One real site for all tests that only add to it."""
-    with RunningSite(tmp_path_factory.mktemp("site")) as running:
+    with RunningSite(tmp_path_factory.mktemp("site"), **own_database()) as running:
         running.first_output = running.output
         yield running
