@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# By file, since a file's tests may share a running site.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 ifeq ($(shell command -v uv),)
 MAKE_VENV := $(PYTHON) -m venv .venv
@@ -9,7 +11,7 @@ MAKE_VENV := uv venv --quiet --seed --allow-existing .venv
 INSTALL := uv pip install --quiet --compile-bytecode --python $(BIN)/python
 endif
 
-.PHONY: install run test lint bench lock
+.PHONY: install run test test-postgres test-faults lint bench lock
 
 install: .venv/installed
 
@@ -18,7 +20,16 @@ run: .venv/installed
 	@$(BIN)/heldout serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) --ignore tests/faults $(ARGS)
+
+# The same on PostgreSQL, less the tests of the grader and the data sets, which use no database.
+test-postgres: .venv/installed-dev
+	TEST_DATABASE=postgres $(PYTEST) --ignore tests/faults --ignore tests/grader \
+		--ignore tests/challenges/builtin $(ARGS)
+
+# Real processes that are killed, stalled and starved, and docker-compose.yml's services.
+test-faults: .venv/installed-dev
+	$(PYTEST) tests/faults $(ARGS)
 
 lint: export HELDOUT_DATA := $(CURDIR)/.venv/lint-site
 lint: .venv/installed-dev

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 from uuid import uuid4
 
@@ -38,6 +38,12 @@ def storing(folder: str) -> Iterator[Store]:
 def read(name: str) -> bytes:
     with default_storage.open(name) as file:
         return bytes(file.read())
+
+
+@lru_cache(maxsize=4_096)
+def size(name: str) -> int:
+    """Asked once, since S3 is a call away and a stored file never changes."""
+    return default_storage.size(name)
 
 
 def download(file: FieldFile, filename: str) -> FileResponse:

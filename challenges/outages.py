@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import time
 from http import HTTPStatus
 
 from django.db import InterfaceError, OperationalError, connection
@@ -9,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 
 logger = logging.getLogger(__name__)
 
+_CHECK_SECONDS = 2
 _FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
@@ -19,6 +21,9 @@ def is_outage(error: BaseException) -> bool:
         return error.errno in _FULL
     # By name, since only a server installs botocore.
     kinds = {f"{kind.__module__}.{kind.__name__}" for kind in type(error).__mro__}
+    if "botocore.exceptions.ClientError" in kinds:
+        status = vars(error)["response"].get("ResponseMetadata", {}).get("HTTPStatusCode", 0)
+        return bool(status >= HTTPStatus.INTERNAL_SERVER_ERROR)
     return bool(
         kinds & {"botocore.exceptions.ConnectionError", "botocore.exceptions.HTTPClientError"}
     )
@@ -28,6 +33,15 @@ def release_connection() -> None:
     """Back to its pool, or away if it is broken."""
     if not connection.in_atomic_block:
         connection.close_if_unusable_or_obsolete()
+
+
+def drop_dead_connections() -> None:
+    """For ever. Left to itself after a restart of PostgreSQL, a pool finds them one by one with
+    a growing pause between, while requests time out."""
+    while pool := getattr(connection, "pool", None):
+        if not pool.closed:
+            pool.check()
+        time.sleep(_CHECK_SECONDS)
 
 
 def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:

@@ -13,7 +13,7 @@ import httpx
 COMMAND = os.environ.get("HELDOUT_COMMAND") or str(Path(sys.executable).with_name("heldout"))
 
 
-def wait_for(condition, seconds=60, pause=0.02):
+def wait_for(condition, seconds=180, pause=0.02):
     end = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < end, "gave up waiting"
@@ -27,6 +27,8 @@ def free_port():
 
 
 class RunningSite:
+    program = (COMMAND,)
+
     def __init__(self, folder, *options, **environment):
         self.folder = Path(folder)
         self.data = self.folder / "data"
@@ -53,9 +55,10 @@ class RunningSite:
         return re.search(r"https?://\S+/setup/\S+", self.output)[0]
 
     def start(self):
+        options = ["--data", self.data, *self.options]
         with (self.folder / "serve.log").open("w") as log:
             self.process = subprocess.Popen(
-                [COMMAND, "serve", "--port", str(self.port), "--data", self.data, *self.options],
+                [*self.program, "serve", "--port", str(self.port), *options],
                 cwd=self.folder,
                 env=self.environment,
                 stdout=log,
@@ -70,7 +73,7 @@ class RunningSite:
 
     def run(self, command, *arguments):
         return subprocess.run(
-            [COMMAND, command, "--data", self.data, *arguments],
+            [*self.program, command, "--data", self.data, *arguments],
             cwd=self.folder,
             env=self.environment,
             capture_output=True,

@@ -1,5 +1,6 @@
 """Real PostgreSQL, Redis and S3 processes on loopback, which a test may stop and start again."""
 
+import json
 import os
 import shutil
 import signal
@@ -8,9 +9,12 @@ import tempfile
 from itertools import count
 from pathlib import Path
 
+import boto3
 import psycopg
 import pytest
 import redis
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
 
 from tests.running_site import free_port, wait_for
 
@@ -58,7 +62,7 @@ class Server:
             self.process = subprocess.Popen(
                 self.command(), cwd=self.folder, env={}, stdout=file, stderr=file, **UNPRIVILEGED
             )
-        wait_for(lambda: self.process.poll() is not None or self.answers())
+        wait_for(lambda: self.process.poll() is not None or self.answers(), pause=0.1)
         assert self.process.poll() is None, log.read_text()
 
     def stop(self):
@@ -97,11 +101,11 @@ class Postgres(Server):
     def url(self, database):
         return f"postgres://heldout:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self, template="template1"):
+    def new_database(self):
         """Its DATABASE_URL."""
         name = f"site_{next(self._numbers)}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+            connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
 
 
@@ -124,4 +128,56 @@ class Redis(Server):
             with self.client() as client:
                 return client.ping()
         except redis.ConnectionError:
+            return False
+
+
+class S3(Server):
+    """SeaweedFS, with one bucket."""
+
+    def __init__(self):
+        super().__init__()
+        self.environment = {
+            "FILES_URL": "s3://heldout/files",
+            "AWS_ENDPOINT_URL": f"http://127.0.0.1:{self.port}",
+            "AWS_ACCESS_KEY_ID": "tests",
+            "AWS_SECRET_ACCESS_KEY": PASSWORD,
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+            "no_proxy": "127.0.0.1",
+        }
+        parts = ("master", "volume", "filer")
+        names = [f"{part}.port{kind}" for part in parts for kind in ("", ".grpc")]
+        self._ports = {name: free_port() for name in [*names, "s3.port.grpc"]}
+        self._ports |= {"s3.port": self.port, "s3.port.iceberg": 0}
+
+    def prepare(self):
+        keys = {"accessKey": "tests", "secretKey": PASSWORD}
+        identity = {"name": "tests", "credentials": [keys], "actions": ["Admin"]}
+        (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+
+    def command(self):
+        options = ["-dir=.", "-ip=127.0.0.1", "-master.telemetry=false", "-volume.max=20"]
+        options += ["-master.volumeSizeLimitMB=20", "-volume.minFreeSpace=10MiB"]
+        options += ["-s3", "-s3.config=s3.json"]
+        options += [f"-{part}.localSocket={part}.socket" for part in ("filer", "s3")]
+        options += [f"-{name}={port}" for name, port in self._ports.items()]
+        return [program("weed"), "server", *options]
+
+    def client(self):
+        return boto3.client(
+            "s3",
+            endpoint_url=self.environment["AWS_ENDPOINT_URL"],
+            aws_access_key_id="tests",
+            aws_secret_access_key=PASSWORD,
+            region_name="us-east-1",
+            config=Config(proxies={}, retries={"total_max_attempts": 1}),
+        )
+
+    def answers(self):
+        client = self.client()
+        try:
+            if not client.list_buckets()["Buckets"]:
+                client.create_bucket(Bucket="heldout")
+            return client.put_object(Bucket="heldout", Key="ready", Body=b"yes")
+        except (BotoCoreError, ClientError):
             return False

@@ -52,6 +52,9 @@ class ChallengeAdmin(InstructedAdmin[Challenge]):
     ) -> None:
         edit_challenge(obj, changes(form), by=str(request.user))
 
+    def delete_model(self, request: HttpRequest, obj: Challenge) -> None:
+        Challenge.lock(obj.pk).delete()
+
     def response_change(self, request: HttpRequest, obj: Challenge) -> HttpResponse:
         if "_publish" in request.POST:
             return challenge_pages.publish(request, obj)

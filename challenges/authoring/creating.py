@@ -8,11 +8,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from challenges import files
-from challenges.authoring.settings import validate
+from challenges.authoring.settings import lock_slugs, validate
 from challenges.models import Board, Challenge, Revision
 from challenges.refusals import Conflict
 from challenges.standings import touch_boards
-from challenges.teams.forming import enter_cohort
+from challenges.teams.forming import enter_cohort, lock_cohort
 from challenges.teams.naming import free_name, named
 from challenges.work.scoring import record
 from grader.blueprint import Baseline, Blueprint
@@ -55,6 +55,7 @@ def stage(publication: Publication, baselines: Sequence[Baseline], store: files.
 
 @transaction.atomic
 def add_challenge(contents: Contents, settings: Mapping[str, Any]) -> Challenge:
+    lock_slugs()
     contents.revision.save()
     challenge = Challenge(**contents.tables, revision=contents.revision, **settings)
     challenge.was_published = challenge.published
@@ -68,6 +69,8 @@ def add_challenge(contents: Contents, settings: Mapping[str, Any]) -> Challenge:
 @transaction.atomic
 def replace_contents(challenge_id: int, contents: Contents) -> Challenge:
     """Give a draft other rows. Its instructors' trial submissions go with the old ones."""
+    if cohort_id := Challenge.objects.get(pk=challenge_id).cohort_id:
+        lock_cohort(cohort_id)  # before its challenge, as for everyone who joins
     challenge = Challenge.lock(challenge_id)
     check_replaceable(challenge)
     files.delete_files_of(challenge)

@@ -8,7 +8,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models, transaction
 from django.utils import timezone
 
-from challenges.authoring.settings import validate
+from challenges.authoring.settings import lock_slugs, validate
 from challenges.models import Challenge, Submission, Team
 from challenges.models.challenge import THE_SITE
 from challenges.names import look_alike_key
@@ -33,6 +33,8 @@ _TOO_LONG_TO_LOG = ("summary", "description", "starter", "hint")
 def edit_challenge(
     challenge: Challenge, changes: Mapping[str, Any], by: str = THE_SITE
 ) -> Challenge:
+    if "slug" in changes:
+        lock_slugs()
     challenge = Challenge.lock(challenge.pk)
     if changes.get("published") and not challenge.published and challenge.is_being_built:
         raise Conflict("This draft is still being made anew. Publish it when that is done.")

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import pydantic
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import connection, models
 from pydantic import AwareDatetime, BeforeValidator, StrictBool, StrictInt, StringConstraints
 
 from challenges.models import Challenge
@@ -63,7 +63,15 @@ def check_new(settings: Mapping[str, Any]) -> None:
     validate(challenge, exclude=unset)
 
 
+def lock_slugs() -> None:
+    """Until the transaction ends, and before any row's lock: a slug that is free has no row."""
+    if connection.vendor == "postgresql":  # SQLite has only one writer
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext('heldout.slugs'))")
+
+
 def free_slug(model: type[models.Model], wanted: str) -> str:
+    lock_slugs()
     taken = set(model._default_manager.values_list("slug", flat=True))
     numbered = (f"{wanted[:44]}-{number}" for number in count(2))
     return next(slug for slug in chain([wanted[:50]], numbered) if slug not in taken)

@@ -1,6 +1,5 @@
 """What instructors take away. Scores are exact, and private ones are included."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +10,7 @@ from django.utils.http import content_disposition_header
 
 from challenges import files
 from challenges.authoring.bundling import bundle_of
-from challenges.exporting.streams import as_csv, as_zip
+from challenges.exporting.streams import as_csv, as_zip, safe_name
 from challenges.models import Board, Challenge, Score, Standing, Submission
 from challenges.refusals import Conflict, NotFound
 from grader import bundles
@@ -95,7 +94,7 @@ def _submissions(challenge: Challenge) -> Iterator[bytes]:
 def _submitted_files(challenge: Challenge) -> Iterator[bytes]:
     return as_zip(
         (
-            f"{each.team_id}-{_harmless(each.team.name)}/{each.pk}-{_harmless(each.filename)}",
+            f"{each.team_id}-{safe_name(each.team.name)}/{each.pk}-{safe_name(each.filename)}",
             files.read(each.upload.name),
         )
         for each in _sent(challenge).iterator(1_000)
@@ -112,11 +111,6 @@ def _bundle(challenge: Challenge) -> Iterator[bytes]:
 def _sent(challenge: Challenge) -> QuerySet[Submission]:
     sent = Submission.objects.filter(team__challenge=challenge, team__is_baseline=False)
     return sent.exclude(kind=Submission.Kind.CHECK).select_related("team", "user").order_by("id")
-
-
-def _harmless(name: str) -> str:
-    """As a name in any system's folders. The end stays, since it tells the type."""
-    return re.sub(r"[^\w.-]+", "_", name)[-60:].rstrip(".")
 
 
 EXPORTS = {

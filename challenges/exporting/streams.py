@@ -34,6 +34,11 @@ def as_zip(files: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
     yield pipe.drain()
 
 
+def safe_name(name: str) -> str:
+    """As a name in any system's folders. The end stays, since it tells the type."""
+    return re.sub(r"[^\w.-]+", "_", name)[-60:].rstrip(".")
+
+
 def _cell(value: object) -> object:
     if value is None or isinstance(value, int | float):
         return value

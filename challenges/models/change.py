@@ -5,7 +5,7 @@ from challenges.models.challenge import Challenge
 
 
 class Change(models.Model):
-    """An entry in a challenge's log. It is written with the change, and never edited."""
+    """An entry in a challenge's log. It is written with the change. Only names ever leave it."""
 
     challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="log")
     at = models.DateTimeField("when", default=timezone.now)

@@ -43,7 +43,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "largest_upload": largest_upload(challenge),
         # A picture that the description shows needs no link.
         "downloads": {
-            name: file
+            name: files.size(file.name)
             for name, file in challenge.downloads.items()
             if f'src="files/{quote(name)}"' not in to_html(challenge.description)
         },

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound, JsonResponse
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -18,7 +18,8 @@ class RefusalMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = self.get_response(request)
+        # Nothing has such a name, and PostgreSQL would not even look.
+        response = HttpResponseNotFound() if "\0" in request.path else self.get_response(request)
         refused = _is_api(request) and 400 <= response.status_code < 500
         if refused and "json" not in response.get("Content-Type", ""):
             # Django's own answers: no such path or method, or a body that cannot be parsed.

@@ -7,7 +7,7 @@ from challenges import access
 from challenges.authoring.editing import edit_team
 from challenges.models import Challenge, Cohort, Membership, Team
 from challenges.names import look_alike_key
-from challenges.refusals import Conflict
+from challenges.refusals import Conflict, NotFound
 from challenges.standings import touch_boards
 from challenges.teams.forming import found, lock_cohort, part
 from challenges.teams.naming import bearers
@@ -35,6 +35,8 @@ def join_cohort(user: AbstractUser, cohort: Cohort, nickname: str) -> None:
 def rename_member(membership: Membership, nickname: str, by: str) -> None:
     """A team that bears their name gets the new one too."""
     challenges = lock_cohort(membership.cohort_id)
+    if not Membership.objects.filter(pk=membership.pk).exists():
+        raise NotFound("They have been removed meanwhile.")
     key = look_alike_key(nickname)
     if key != membership.nickname_key:
         _check_free(membership.cohort, challenges, nickname)

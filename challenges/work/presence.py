@@ -62,6 +62,7 @@ class Presence:
     def leave(self, patience: float) -> None:
         """Finish the running jobs, or else hand them back."""
         self.stopping.set()
+        logger.info("Stopping. Jobs still running: %d", len(self._running))
         end = time.monotonic() + patience
         while self._running and time.monotonic() < end:
             time.sleep(0.05)

@@ -35,7 +35,8 @@ def database(folder: DataFolder) -> Config:
         }
     config: Config = _env.db_url_config(url)
     options = {
-        "pool": {"min_size": 1, "max_size": _CONNECTIONS, "timeout": 10},
+        # Its pauses between tries keep doubling, so it gives up early. The next request tries anew.
+        "pool": {"min_size": 1, "max_size": _CONNECTIONS, "timeout": 10, "reconnect_timeout": 5},
         "connect_timeout": 5,
         # A process that stalls within a transaction would hold its challenge's lock for ever.
         "options": "-c idle_in_transaction_session_timeout=30s",
@@ -52,8 +53,17 @@ def file_store(folder: DataFolder) -> Config:
         options: Config = {"location": folder.files}
         options |= {"file_permissions_mode": 0o600, "directory_permissions_mode": 0o700}
         return {"BACKEND": "heldout.storage.DurableStorage", "OPTIONS": options}
+    try:
+        from botocore.config import Config as ClientConfig
+    except ImportError as error:
+        raise ImproperlyConfigured("FILES_URL needs boto3.") from error
+
     parts = urlsplit(url)
     options = {"bucket_name": parts.netloc, "location": parts.path.strip("/")}
+    # By default it would hold a request's turn for five minutes.
+    options["client_config"] = ClientConfig(
+        connect_timeout=3, read_timeout=20, retries={"mode": "standard", "total_max_attempts": 2}
+    )
     return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
 
 

@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
 VARIABLE = "HELDOUT_DATA"
@@ -33,7 +33,15 @@ class DataFolder:
         return self.path / "secret"
 
     def lock(self, purpose: str) -> BaseFileLock:
-        return FileLock(self.path / f"{purpose}.lock")
+        """Whoever holds it can take it again."""
+        return FileLock(self.path / f"{purpose}.lock", is_singleton=True)
+
+    def is_served_by_another(self) -> bool:
+        try:
+            with self.lock("serve").acquire(timeout=1):
+                return False
+        except Timeout:
+            return True
 
     def create(self) -> None:
         """Make what is missing, readable by its owner alone."""

@@ -15,12 +15,14 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from challenges.outages import drop_dead_connections
 from heldout.turns import taking_turns
 
 # Many more at work would starve each other of SQLite's write lock.
 WORKING_REQUESTS = 8
 # An upload holds a thread until its last byte has come, however poor the connection.
 THREADS = 96
+STOP_SECONDS = 5
 
 
 def claim_address(host: str, port: int) -> str:
@@ -47,7 +49,7 @@ def run(address: str, port: int, processes: int, when_ready: Callable[[], None])
         blocking_threads=THREADS,
         websockets=False,
         respawn_failed_workers=True,
-        workers_kill_timeout=5,
+        workers_kill_timeout=STOP_SECONDS,
         log_level=LogLevels.error,
     ).serve()
 
@@ -55,6 +57,7 @@ def run(address: str, port: int, processes: int, when_ready: Callable[[], None])
 def application() -> WSGIApplication:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     site = get_wsgi_application()
+    threading.Thread(target=drop_dead_connections, daemon=True).start()
     if not settings.REDIS_URL:
         _work_here()
     return taking_turns(site, WORKING_REQUESTS)
@@ -63,12 +66,14 @@ def application() -> WSGIApplication:
 def _work_here() -> None:
     from challenges.models import Worker
     from challenges.work.jobs import release_leases
-    from heldout.workers import start_workers
+    from heldout.workers import start_workers, stop_workers
 
     # This is the site's only worker, so any other has died.
     release_leases()
     Worker.objects.all().delete()
     start_workers()
+    # granian has no hook in this process, and `atexit` comes only after Python has waited for jobs.
+    threading._register_atexit(stop_workers, STOP_SECONDS / 2)  # type: ignore[attr-defined]
 
 
 def _end_with_parent() -> None:

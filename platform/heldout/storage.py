@@ -9,7 +9,12 @@ class DurableStorage(FileSystemStorage):
     """Puts a file on disk before the database row that names it can be committed."""
 
     def save(self, name: str | None, content: IO[Any], max_length: int | None = None) -> str:
-        saved = super().save(name, content, max_length)
+        name = self.get_available_name(name or content.name, max_length)
+        try:
+            saved = super().save(name, content, max_length)
+        except OSError:
+            self.delete(name)  # what there was room for
+            raise
         path = Path(self.path(saved))
         _flush(path, os.O_RDWR)
         if os.name == "posix":  # Windows cannot open a folder

@@ -1,9 +1,10 @@
 """The threads that do a process's jobs: within the site on a laptop, or in `heldout worker`."""
 
 import logging
+import os
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from django.conf import settings
 from django.utils import timezone
@@ -38,6 +39,14 @@ def start_workers() -> None:
 
     _repeat(sweep, SWEEP_SECONDS)
     _repeat(presence.beat, settings.LEASE_SECONDS / BEATS_A_LEASE)
+
+
+def stop_workers(patience: float) -> NoReturn:
+    """Finish the running jobs within that many seconds or hand them back, and end the process."""
+    try:
+        presence.leave(patience)
+    finally:
+        os._exit(0)  # Python would wait for the threads whose jobs were handed back
 
 
 def _start_celery(queue: Job.Queue, threads: int) -> Any:

@@ -49,8 +49,8 @@ class Browser:
 
 
 @pytest.mark.skipif(not network_urls("http://0.0.0.0:1"), reason="this machine is on no network")
-def test_the_printed_network_address_works_with_no_settings(tmp_path):
-    with RunningSite(tmp_path, "--host", "0.0.0.0") as site:
+def test_the_printed_network_address_works_with_no_settings(tmp_path, own_database):
+    with RunningSite(tmp_path, "--host", "0.0.0.0", **own_database()) as site:
         address = re.search(r"on this network reach it at (\S+)/", site.output)[1]
         assert not re.search(r"//(127|0)\.", address)
         student = Browser(address)

@@ -1,5 +1,6 @@
 """Only admins hold the permissions for these pages, so no instructor can promote themselves."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from allauth.account import admin as allauth_admin
@@ -7,7 +8,11 @@ from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.forms import AdminPasswordChangeForm
 from django.contrib.auth.models import Group
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
+from heldout.accounts.deletion import check_deletable, delete_account, losses
 from heldout.accounts.models import User
 
 admin.site.unregister([Group, allauth_admin.EmailAddress])
@@ -38,3 +43,18 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         ),
         ("Dates", {"fields": ["last_login", "date_joined"]}),
     ]
+
+    def get_deleted_objects(
+        self, objs: Sequence[User] | QuerySet[User], request: HttpRequest
+    ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
+        check_deletable(list(objs))
+        listed = [line for user in objs for line in (str(user), losses(user)) if line]
+        return listed, {"accounts": len(objs)}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        delete_account(obj)
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        for user in queryset:
+            delete_account(user)

@@ -16,6 +16,8 @@ urlpatterns = [
         name="account_change_password",
     ),
     path("password/set/", allauth.password_set, name="account_set_password"),
+    path("export/", views.export, name="export_account"),
+    path("delete/", views.delete, name="delete_account"),
     path("tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke_token"),
     path("setup/<str:key>/", views.setup, name="setup"),
 ]

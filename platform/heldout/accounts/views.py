@@ -1,18 +1,21 @@
 from typing import cast
 
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from challenges.refusals import NotFound
+from heldout.accounts.deletion import check_deletable, delete_account, losses
+from heldout.accounts.export import export_account
 from heldout.accounts.first_admin import may_set_up
-from heldout.accounts.forms import FirstAdminForm, TokenForm
+from heldout.accounts.forms import DeletionForm, FirstAdminForm, TokenForm
 from heldout.accounts.models import Token, User
 from heldout.accounts.tokens import issue_token
+from heldout.workshops.guests import personal_code
 
 
 @never_cache
@@ -35,11 +38,37 @@ def account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         form, new_token = TokenForm(), issue_token(user, form.cleaned_data["name"])
     context = {"form": form, "tokens": user.tokens.all(), "new_token": new_token}
-    return render(request, "account/account.html", context)
+    code = personal_code(user) if user.is_guest else None
+    return render(request, "account/account.html", context | {"code": code})
+
+
+@never_cache
+@require_safe
+@login_required
+def export(request: HttpRequest) -> StreamingHttpResponse:
+    return StreamingHttpResponse(
+        export_account(cast(User, request.user)),
+        content_type="application/zip",
+        headers={"Content-Disposition": 'attachment; filename="heldout-account.zip"'},
+    )
+
+
+@never_cache
+@login_required
+def delete(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    check_deletable([user])
+    form = DeletionForm(user, request.POST or None)
+    if not form.is_valid():
+        return render(request, "account/delete.html", {"form": form, "losses": losses(user)})
+    delete_account(user)
+    logout(request)
+    messages.success(request, "Your account has been deleted.")
+    return redirect("home")
 
 
 @require_POST
 @login_required
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    Token.objects.filter(pk=token_id, user=cast(User, request.user)).delete()
+    get_object_or_404(Token, pk=token_id, user=request.user).delete()
     return redirect("account")

@@ -3,6 +3,7 @@
 import click
 
 from heldout.cli.adduser import adduser
+from heldout.cli.backup import backup, restore
 from heldout.cli.bundles import export_challenge, import_challenge
 from heldout.cli.create import create
 from heldout.cli.manage import manage
@@ -20,6 +21,8 @@ from heldout.cli.worker import worker
         create,
         import_challenge,
         export_challenge,
+        backup,
+        restore,
         score,
         try_pipeline,
         worker,

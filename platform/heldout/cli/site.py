@@ -35,7 +35,8 @@ def refusing() -> Iterator[None]:
     except (InputError, MetricFault, Refusal) as refusal:
         raise Refused(harmless(str(refusal))) from refusal
     except OSError as error:
-        raise Refused(f"{error.filename}: {error.strerror}.") from error
+        where = f"{error.filename}: " if error.filename else ""
+        raise Refused(f"{where}{error.strerror or error}.") from error
 
 
 def say(text: str, err: bool = False) -> None:
@@ -71,10 +72,11 @@ def choose_site(data: Path | None) -> DataFolder:
 
 def open_site(folder: DataFolder) -> None:
     """Start Django, on a database that is up to date."""
-    from django.core.management import call_command
+    with starting_django(), refusing():
+        from heldout.backups.upgrading import upgrade
 
-    with starting_django(), folder.lock("migrate"):
-        call_command("migrate", verbosity=0, skip_checks=True)
+        if copy := upgrade(folder):
+            say(f"Upgraded the database. {copy} is a copy from before.", err=True)
 
 
 @contextmanager

@@ -47,7 +47,7 @@ def _check_alive() -> None:
 
 def _work() -> None:
     from challenges.work.presence import presence
-    from heldout.workers import start_workers
+    from heldout.workers import start_workers, stop_workers
 
     logging.getLogger("challenges").setLevel(logging.INFO)
     asked_to_stop = threading.Event()
@@ -56,7 +56,4 @@ def _work() -> None:
     start_workers()
     click.echo(f"The worker {presence.name} is running. Press Ctrl+C to stop.")
     asked_to_stop.wait()
-    try:
-        presence.leave(PATIENCE_SECONDS)
-    finally:
-        os._exit(0)  # Python would wait for the threads whose jobs were handed back
+    stop_workers(PATIENCE_SECONDS)

@@ -52,6 +52,6 @@ def rename(membership: Membership, nickname: str, by: str) -> None:
 
 @transaction.atomic
 def remove(membership: Membership, by: str) -> None:
+    cohorts.remove_member(membership, by)
     if membership.user.is_guest:  # which signs them out, and stops their tokens
         User.objects.filter(pk=membership.user_id).update(is_active=False)
-    cohorts.remove_member(membership, by)

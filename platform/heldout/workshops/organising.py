@@ -12,7 +12,8 @@ from challenges.authoring.ordering import place_copy
 from challenges.authoring.settings import free_slug
 from challenges.models import Build, Challenge, Cohort, Membership
 from challenges.refusals import Conflict
-from heldout.accounts.models import User
+from challenges.teams.forming import lock_cohort
+from heldout.accounts.deletion import delete_account, people_of
 from heldout.workshops.models import Workshop
 
 ROOM_RULES = {"daily_limit": None, "cooldown": 30, "reveal_at_close": False}
@@ -55,10 +56,12 @@ def run_again(workshop: Workshop, instructor_id: int) -> Workshop:
 
 @transaction.atomic
 def delete_workshop(workshop: Workshop) -> None:
+    lock_cohort(workshop.cohort_id)
     builds_of(workshop).delete()
+    guests = [user for user in people_of(workshop.cohort) if user.is_guest]
     workshop.cohort.challenge_set.all().delete()
-    people = User.objects.filter(pk__in=workshop.cohort.memberships.values("user"))
-    User.objects.filter(pk__in=[user.pk for user in people if user.is_guest]).delete()
+    for guest in guests:
+        delete_account(guest)
     workshop.cohort.delete()
 
 

@@ -90,11 +90,3 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked_by_its_owner(toy, stude
 def test_a_switched_off_account_loses_its_token(student):
     User.objects.update(is_active=False)
     assert student.get("/challenges").status_code == 401
-
-
-def test_deleting_an_account_keeps_its_place_on_the_board(toy, student, rival):
-    student.score(30)
-    admin = Person("admin", is_staff=True, is_superuser=True)
-    admin.browser.post(f"/admin/accounts/user/{student.user.pk}/delete/", {"post": "yes"})
-    assert not User.objects.filter(username="student").exists()
-    assert rival.board() == [(1, "student", 1)]

@@ -1,0 +1,1 @@
+"""Taking someone whose account is deleted out of the challenges."""

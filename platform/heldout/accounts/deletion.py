@@ -1,0 +1,59 @@
+"""Deleting an account, whether its user, an admin or the end of its workshop asks for that."""
+
+from collections.abc import Collection
+
+from django.contrib.admin.models import LogEntry
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from challenges.erasing.entrant import erase_entrant
+from challenges.models import Challenge, Cohort, Departure, Member, Membership, Team
+from challenges.refusals import Conflict
+from heldout.accounts.models import User
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    if user.is_superuser:
+        # Or two admins could leave at once, each counting on the other.
+        list(_admins().select_for_update(no_key=True).order_by("pk"))
+    check_deletable([user])
+    names = erase_entrant(user)
+    LogEntry.objects.filter(
+        Q(content_type__model="user", object_id=str(user.pk))
+        | Q(content_type__model="team", object_repr__in=names)
+    ).delete()
+    User.objects.filter(pk=user.pk).delete()
+
+
+def check_deletable(users: Collection[User]) -> None:
+    others = _admins().exclude(pk__in=[user.pk for user in users])
+    if any(user.is_superuser for user in users) and not others.exists():
+        raise Conflict("The site would be left without an admin. Make someone else one first.")
+
+
+def losses(user: User) -> list[str]:
+    """What would follow, for whoever must confirm it."""
+    lines = [
+        f"In “{team.challenge}”, the team “{team}” carries on and keeps its submissions."
+        if team.members.count() > 1
+        else f"In “{team.challenge}”, the team “{team}” is deleted with its submissions and files."
+        for team in Team.objects.filter(members__user=user).select_related("challenge")
+        if team.challenge.is_launched
+    ]
+    led = Membership.objects.filter(user=user, role=Membership.Role.INSTRUCTOR)
+    run = [*Challenge.objects.filter(owner=user, cohort=None), *(each.cohort for each in led)]
+    return lines + [f"“{each}” stays, and passes to the site's admins." for each in run]
+
+
+def people_of(cohort: Cohort) -> QuerySet[User]:
+    """With those who were removed from it, of whom only its teams still know."""
+    return User.objects.filter(
+        Q(pk__in=cohort.memberships.values("user"))
+        | Q(pk__in=Member.objects.filter(challenge__cohort=cohort).values("user"))
+        | Q(pk__in=Departure.objects.filter(team__challenge__cohort=cohort).values("user"))
+    )
+
+
+def _admins() -> QuerySet[User]:
+    return User.objects.filter(is_superuser=True, is_staff=True, is_active=True)

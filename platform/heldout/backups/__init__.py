@@ -1,0 +1,1 @@
+"""Copying a whole site into one file, bringing it back, and upgrading its database safely."""
