@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 from uuid import uuid4
 
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
-from django.db import models, transaction
+from django.db import InterfaceError, OperationalError, models, transaction
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse
 
@@ -27,6 +27,8 @@ def storing(folder: str) -> Iterator[Store]:
 
     try:
         yield store
+    except (OperationalError, InterfaceError):
+        raise  # the commit may have gone through, and then rows name these files
     except Exception:
         for name in names:
             default_storage.delete(name)
@@ -36,6 +38,12 @@ def storing(folder: str) -> Iterator[Store]:
 def read(name: str) -> bytes:
     with default_storage.open(name) as file:
         return bytes(file.read())
+
+
+@lru_cache(maxsize=4_096)
+def size(name: str) -> int:
+    """Asked once, since S3 is a call away and a stored file never changes."""
+    return default_storage.size(name)
 
 
 def download(file: FieldFile, filename: str) -> FileResponse:

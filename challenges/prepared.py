@@ -14,6 +14,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -118,8 +119,11 @@ def _select(
     compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
     statement = _Statement(*compiler.as_sql())
     converters = compiler.get_converters([column for column, *_ in compiler.select])
-    shapes = {ModelIterable: _as_model, FlatValuesListIterable: lambda _: lambda row: row[0]}
-    shape = shapes.get(queryset._iterable_class, lambda _: tuple)(compiler)
+    shape: Callable[[list[Any]], Any] = tuple
+    if queryset._iterable_class is ModelIterable:
+        shape = _as_model(compiler)
+    elif queryset._iterable_class is FlatValuesListIterable:
+        shape = itemgetter(0)
     return statement, lambda rows: list(map(shape, compiler.apply_converters(rows, converters)))
 
 

@@ -8,7 +8,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models, transaction
 from django.utils import timezone
 
-from challenges.authoring.settings import validate
+from challenges.authoring.settings import lock_slugs, validate
 from challenges.models import Challenge, Submission, Team
 from challenges.models.challenge import THE_SITE
 from challenges.names import look_alike_key
@@ -16,6 +16,7 @@ from challenges.refusals import Conflict
 from challenges.standings import touch_boards, update_standings
 from challenges.teams.forming import lock_cohort
 from challenges.teams.naming import bearers
+from challenges.work.scoring import retry_failed
 
 # These would change a result that has been announced.
 FIXED_BY_REVEAL = (
@@ -33,6 +34,8 @@ _TOO_LONG_TO_LOG = ("summary", "description", "starter", "hint")
 def edit_challenge(
     challenge: Challenge, changes: Mapping[str, Any], by: str = THE_SITE
 ) -> Challenge:
+    if "slug" in changes:
+        lock_slugs()
     if challenge.cohort_id and "board_shows" in changes:
         # A name on one of a cohort's boards would give the pseudonym on another away.
         for other in lock_cohort(challenge.cohort_id):
@@ -79,6 +82,18 @@ def edit_submission(submission: Submission, changes: Mapping[str, Any], by: str 
     submission = Submission.objects.get(pk=submission.pk)
     if _apply(challenge, submission, changes, by, f"{submission} of “{submission.team}”"):
         update_standings(challenge, submission.team)
+
+
+def retry(submissions: models.QuerySet[Submission], by: str) -> int:
+    """Queue those again that the site has failed at."""
+    retried = 0
+    for challenge_id in set(submissions.values_list("team__challenge", flat=True)):
+        with transaction.atomic():
+            challenge = Challenge.lock(challenge_id)
+            if count := retry_failed(challenge, submissions.filter(team__challenge=challenge)):
+                challenge.note(f"Queued failed submissions again: {count}.", by)
+            retried += count
+    return retried
 
 
 def close(challenge: Challenge, by: str = THE_SITE) -> None:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from challenges import access, boards, files
 from challenges.address import site_address
-from challenges.models import Board, Cohort, Revision, SandboxReport, Standing
+from challenges.models import Board, Cohort, Revision, Standing, Worker
 from challenges.pages.markdown import to_html
 from challenges.pages.submissions import entry_context
 from challenges.submitting import largest_upload
@@ -43,7 +43,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "largest_upload": largest_upload(challenge),
         # A picture that the description shows needs no link.
         "downloads": {
-            name: file
+            name: files.size(file.name)
             for name, file in challenge.downloads.items()
             if f'src="files/{quote(name)}"' not in to_html(challenge.description)
         },
@@ -54,7 +54,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if challenge.takes_pipelines:
         context |= {
-            "sandbox": SandboxReport.latest(),
+            "sandbox": Worker.for_pipelines(),
             "limits": limits_of(challenge),
             "starter": challenge.starter or TASKS[challenge.revision.task].starter,
             "suffixes": SUFFIXES,

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound, JsonResponse
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
+from challenges.outages import is_outage, unavailable
 from challenges.refusals import NotSignedIn, Refusal
 from challenges.request_size import check_length
 
@@ -17,7 +18,8 @@ class RefusalMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = self.get_response(request)
+        # Nothing has such a name, and PostgreSQL would not even look.
+        response = HttpResponseNotFound() if "\0" in request.path else self.get_response(request)
         refused = _is_api(request) and 400 <= response.status_code < 500
         if refused and "json" not in response.get("Content-Type", ""):
             # Django's own answers: no such path or method, or a body that cannot be parsed.
@@ -37,6 +39,8 @@ class RefusalMiddleware:
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if is_outage(error):
+            return unavailable(request, error)
         return _answer(request, error) if isinstance(error, Refusal) else None
 
 

@@ -1,7 +1,7 @@
 """`memory://`, except that an idle worker sleeps until a message comes, and does not poll."""
 
 import threading
-from typing import Any
+from typing import Any, cast
 
 from kombu.transport import memory
 
@@ -21,11 +21,11 @@ class Channel(memory.Channel):
 class Transport(memory.Transport):
     Channel = Channel
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, **options: Any) -> None:
         with _arrival:
-            if not _arrival.wait_for(self._has_messages, timeout):
+            if not _arrival.wait_for(self._has_messages, options.get("timeout")):
                 raise TimeoutError
-        super().drain_events(connection, timeout)
+        super().drain_events(connection, **options)
 
     def _has_messages(self) -> bool:
-        return any(channel.has_messages() for channel in self.channels)
+        return any(channel.has_messages() for channel in cast(list[Channel], self.channels))

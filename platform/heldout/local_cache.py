@@ -32,7 +32,7 @@ class SharedObjects(BaseCache):
             if key in self._store:
                 return False
             self._store[key] = value
-            if len(self._store) > self._max_entries:  # type: ignore[attr-defined]
+            if len(self._store) > self._max_entries:
                 self._store.popitem(last=False)
             return True
 

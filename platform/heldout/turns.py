@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from typing import IO
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from challenges.outages import release_connection
+
 
 def taking_turns(site: WSGIApplication, at_once: int, polls_at_once: int = 1) -> WSGIApplication:
     """Polls have a line of their own. They are short and wait for nothing, so several at a time
@@ -34,6 +36,8 @@ class _Body:
         return self._wait(self._stream.readline, size)
 
     def _wait(self, read: Callable[[int], bytes], size: int) -> bytes:
+        # A pool has only as many connections as there are turns.
+        release_connection()
         self._turns.release()
         try:
             return read(size)

@@ -20,7 +20,7 @@ class SessionStore(db.SessionStore):
         return self.decode(data)
 
 
-class AuthenticationBackend(auth_backends.AuthenticationBackend):
+class AuthenticationBackend(auth_backends.AuthenticationBackend):  # type: ignore[misc]
     def get_user(self, user_id: int) -> User | None:
         return _active_user(user_id).first()
 

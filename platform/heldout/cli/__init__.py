@@ -3,13 +3,16 @@
 import click
 
 from heldout.cli.adduser import adduser
+from heldout.cli.backup import backup, restore
 from heldout.cli.bundles import export_challenge, import_challenge
 from heldout.cli.create import create
 from heldout.cli.demo import demo
 from heldout.cli.manage import manage
+from heldout.cli.passwords import passwords
 from heldout.cli.score import score
 from heldout.cli.serve import serve
 from heldout.cli.try_pipeline import try_pipeline
+from heldout.cli.worker import worker
 
 
 @click.group(
@@ -20,8 +23,12 @@ from heldout.cli.try_pipeline import try_pipeline
         create,
         import_challenge,
         export_challenge,
+        backup,
+        restore,
         score,
         try_pipeline,
+        worker,
+        passwords,
         manage,
     ]
 )

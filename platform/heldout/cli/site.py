@@ -35,7 +35,8 @@ def refusing() -> Iterator[None]:
     except (InputError, MetricFault, Refusal) as refusal:
         raise Refused(harmless(str(refusal))) from refusal
     except OSError as error:
-        raise Refused(f"{error.filename}: {error.strerror}.") from error
+        where = f"{error.filename}: " if error.filename else ""
+        raise Refused(f"{where}{error.strerror or error}.") from error
 
 
 def say(text: str, err: bool = False) -> None:
@@ -71,12 +72,26 @@ def choose_site(data: Path | None) -> DataFolder:
 
 def open_site(folder: DataFolder) -> None:
     """Start Django, on a database that is up to date."""
-    import django
-    from django.core.management import call_command
+    with starting_django(), refusing():
+        from heldout.backups.upgrading import upgrade
 
-    django.setup()
-    with folder.lock("migrate"):
-        call_command("migrate", verbosity=0, skip_checks=True)
+        if copy := upgrade(folder):
+            say(f"Upgraded the database. {copy} is a copy from before.", err=True)
+
+
+@contextmanager
+def starting_django() -> Iterator[None]:
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import OperationalError
+
+    try:
+        django.setup()
+        yield
+    except ImproperlyConfigured as error:
+        raise Refused(f"{error} A server needs the extra `heldout[server]`.") from error
+    except OperationalError as error:
+        raise Refused(f"The database does not answer: {error}") from error
 
 
 def add_builtins(folder: DataFolder) -> None:
