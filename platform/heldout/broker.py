@@ -21,11 +21,11 @@ class Channel(memory.Channel):
 class Transport(memory.Transport):
     Channel = Channel
 
-    def drain_events(self, connection: Any, **options: Any) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:  # type: ignore[override]
         with _arrival:
-            if not _arrival.wait_for(self._has_messages, options.get("timeout")):
+            if not _arrival.wait_for(self._has_messages, timeout):
                 raise TimeoutError
-        super().drain_events(connection, **options)
+        super().drain_events(connection, timeout)
 
     def _has_messages(self) -> bool:
         return any(channel.has_messages() for channel in cast(list[Channel], self.channels))
