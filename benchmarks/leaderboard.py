@@ -10,11 +10,11 @@ from pathlib import Path
 from statistics import median
 
 import django
-import numpy as np
 
+from benchmarks.population import SUBMISSIONS_EACH, Headers, populate
 from tests.running_site import RunningSite
 
-TEAMS, FEW_TEAMS, SUBMISSIONS_EACH = 2_000, 20, 10
+TEAMS, FEW_TEAMS = 2_000, 20
 VIEWERS, CONNECTIONS = 200, 4
 ROUNDS, SECONDS = 5, 1.5
 TARGET = 0.5
@@ -23,63 +23,6 @@ PATHS = {
     "page": ("/empty/", "/c/{}/leaderboard/"),
     "API": ("/api/v1/empty", "/api/v1/challenges/{}/leaderboard"),
 }
-
-Headers = dict[str, str]
-
-
-def populate(sizes: dict[str, int]) -> list[Headers]:
-    """Fill the boards with made-up scores, and give the headers of some who stand on them."""
-    from django.db import transaction
-    from django.test import Client
-    from django.utils import timezone
-
-    from challenges.models import Challenge, Member, Score, Submission, Team
-    from challenges.standings import update_standings
-    from challenges.teams.naming import named
-    from challenges.work.scoring import as_score
-    from grader.outcomes import Scored
-    from heldout.accounts.models import User
-    from heldout.accounts.tokens import issue_token
-
-    rng, now = np.random.default_rng(0), timezone.now()
-    with transaction.atomic():
-        users = User.objects.bulk_create(User(username=f"team{n}") for n in range(TEAMS))
-        for slug, size in sizes.items():
-            challenge = Challenge.objects.get(slug=slug)
-            names = challenge.revision.metric_names
-            teams = Team.objects.bulk_create(
-                Team(challenge=challenge, **named(user.username)) for user in users[:size]
-            )
-            Member.objects.bulk_create(
-                Member(team=team, user=user, challenge=challenge)
-                for team, user in zip(teams, users, strict=False)
-            )
-            submissions = Submission.objects.bulk_create(
-                Submission(team=team, received_at=now, scored_at=now, status="scored")
-                for team in teams * SUBMISSIONS_EACH
-            )
-            draws = rng.uniform(0.4, 0.7, (len(submissions), 2, len(names))).tolist()
-            Score.objects.bulk_create(
-                as_score(
-                    challenge.revision,
-                    submission,
-                    Scored(*(dict(zip(names, part, strict=True)) for part in parts)),
-                )
-                for submission, parts in zip(submissions, draws, strict=True)
-            )
-            update_standings(challenge)
-
-        viewers = []
-        for user in users[:VIEWERS]:
-            browser = Client()
-            browser.force_login(user)
-            viewers.append(
-                {
-                    "Cookie": f"heldout_session={browser.session.session_key}",
-                    "Authorization": f"Bearer {issue_token(user, 'benchmark')}",
-                }
-            )
-    return viewers
 
 
 def requests_per_second(port: int, path: str, viewers: list[Headers]) -> float:
@@ -125,7 +68,7 @@ def main() -> None:
         os.environ.update(DJANGO_SETTINGS_MODULE=SETTINGS, HELDOUT_DATA=str(site.data))
         django.setup()
         sizes = {"diabetes": TEAMS, "spiral": FEW_TEAMS}
-        viewers = populate(sizes)
+        viewers = populate(sizes, VIEWERS)
         print(f"The leaderboard at {TEAMS:,} teams × {SUBMISSIONS_EACH}, read by {VIEWERS} of them")
         for name, (empty, board) in PATHS.items():
             pair = (empty, board.format("diabetes"))
