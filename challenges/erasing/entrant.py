@@ -8,24 +8,20 @@ from django.contrib.auth.models import AbstractUser
 from django.db.models import Q
 
 from challenges.erasing.log import erase_from_log, erase_username
+from challenges.erasing.teams import delete_team, retire_team, shared_until
 from challenges.models import (
     Assistantship,
-    Board,
     Build,
     Challenge,
     Departure,
-    Job,
     Member,
     Membership,
-    Standing,
     Submission,
     Team,
 )
-from challenges.models.challenge import State
 from challenges.standings import touch_boards
 from challenges.teams.forming import lock_cohort
 from challenges.teams.naming import free_name, named
-from challenges.work.jobs import enqueue
 
 UNNAMED = "Unnamed team"
 
@@ -33,20 +29,21 @@ UNNAMED = "Unnamed team"
 def erase_entrant(user: AbstractUser) -> set[str]:
     """Within the transaction that deletes the user. Gives the names that it has removed."""
     memberships = Membership.objects.filter(user_id=user.pk)
-    nicknames = dict(memberships.values_list("cohort", "nickname"))
+    nicknames: dict[int | None, str] = dict(memberships.values_list("cohort", "nickname"))
     erased = set()
     namesakes = defaultdict(list)
-    for challenge in _lock_challenges(user, sorted(nicknames)):
+    for challenge in _lock_challenges(user):
         own = {user.get_username(), str(user), nicknames.get(challenge.cohort_id, "")} - {""}
         names = set(own)
-        for team in challenge.teams.filter(_ever_joined(user)):
-            members = list(team.members.order_by("pk").values_list("user", flat=True))
-            if members == [user.pk]:
-                names.add(team.name)
-                _delete_team(challenge, team)
-                continue
-            if user.pk in members:
-                _hand_on_attempts(user, challenge, next(pk for pk in members if pk != user.pk))
+        teams = list(challenge.teams.filter(_ever_joined(user)))
+        _hand_on_attempts(user, challenge)
+        for team in teams:
+            if not team.members.exclude(user_id=user.pk).exists():
+                if not (until := shared_until(team, user)):
+                    names.add(team.name)
+                    delete_team(challenge, team)
+                    continue
+                retire_team(challenge, team, until)
             _rename_uploads(user, team, own)
             if _mentions(team.name, own):
                 names.add(team.name)
@@ -68,7 +65,9 @@ def _ever_joined(user: AbstractUser) -> Q:
     return Q(pk__in=members.values("team")) | Q(pk__in=departures.values("team"))
 
 
-def _lock_challenges(user: AbstractUser, cohort_ids: list[int]) -> list[Challenge]:
+def _lock_challenges(user: AbstractUser) -> list[Challenge]:
+    memberships = Membership.objects.filter(user_id=user.pk)
+    cohort_ids = sorted(memberships.values_list("cohort", flat=True))
     for cohort_id in cohort_ids:
         lock_cohort(cohort_id)
     theirs = Challenge.objects.filter(
@@ -80,30 +79,12 @@ def _lock_challenges(user: AbstractUser, cohort_ids: list[int]) -> list[Challeng
     return [Challenge.lock(pk) for pk in theirs.order_by("pk").values_list("pk", flat=True)]
 
 
-def _delete_team(challenge: Challenge, team: Team) -> None:
-    if challenge.state == State.REVEALING:
-        _keep_reveal_in_place(challenge, team)
-    # A worker that is at one of these jobs loses its lease, and records nothing.
-    waiting = challenge.jobs.filter(kind__in=[Job.Kind.SCORE, Job.Kind.RUN])
-    waiting.filter(subject_id__in=team.submissions.values("pk")).delete()
-    for job in challenge.jobs.filter(kind=Job.Kind.RESCORE):
-        job.delete()
-        enqueue(challenge, Job.Kind.RESCORE, job.subject_id)
-    team.delete()
-
-
-def _keep_reveal_in_place(challenge: Challenge, team: Team) -> None:
-    """It counts teams from the bottom, so the loss of one that was shown would show the next."""
-    private = challenge.boards.get(kind=Board.Kind.PRIVATE).standings.filter(ranked=True)
-    from_bottom = private.order_by(*Standing.ORDER).reverse().values_list("team", flat=True)
-    if team.pk in from_bottom[: challenge.teams_revealed]:
-        challenge.teams_revealed -= 1
-        challenge.save(update_fields=["teams_revealed"])
-
-
-def _hand_on_attempts(user: AbstractUser, challenge: Challenge, teammate_id: int) -> None:
-    """Those that they brought along from an earlier team stay used."""
-    Departure.objects.filter(user_id=user.pk, team__challenge=challenge).update(user=teammate_id)
+def _hand_on_attempts(user: AbstractUser, challenge: Challenge) -> None:
+    """Those that they brought along from an earlier team stay used by their present one."""
+    teammates = Member.objects.filter(challenge=challenge, team__members__user_id=user.pk)
+    if heir := teammates.exclude(user_id=user.pk).order_by("pk").first():
+        brought = Departure.objects.filter(user_id=user.pk, team__challenge=challenge)
+        brought.update(user=heir.user_id)
 
 
 def _rename_uploads(user: AbstractUser, team: Team, names: set[str]) -> None:

@@ -11,6 +11,7 @@ from challenges.projector.slides import slide_of
 from challenges.teams import forming
 from challenges.work import jobs, scoring
 from grader.rules import Rules
+from heldout.accounts.deletion import delete_account
 from heldout.accounts.models import User
 from tests.people import Person
 from tests.toy import change_rules, run_jobs
@@ -94,6 +95,48 @@ def test_attempts_that_they_brought_along_stay_used(toy, ada, student, rival):
     assert rival.upload().status_code == 429
     delete(ada)
     assert (traces("lovelace"), rival.upload().status_code) == ([], 429)
+
+
+def test_whoever_left_their_team_gets_no_attempts_back(
+    toy, ada, rival, stored_files, django_capture_on_commit_callbacks
+):
+    edit_challenge(toy, {"daily_limit": 1})
+    ada.score(30)
+    together = stored_files()
+    forming.join(rival.user, team_of(ada).invite)
+    forming.leave(rival.user, toy)
+    edit_team(team_of(ada), {"extra_attempts": 1})
+    assert ada.upload().status_code == 202
+    assert "while others were in it" in ada.page("/accounts/delete/")
+    with django_capture_on_commit_callbacks(execute=True):
+        ada.browser.post("/accounts/delete/", {"name": "lovelace"})
+    assert (rival.upload().status_code, rival.board()) == (429, [])
+    assert (traces("lovelace"), stored_files(), Job.objects.count()) == ([], together, 0)
+
+    with django_capture_on_commit_callbacks(execute=True):
+        delete(rival)
+    assert (toy.teams.filter(is_baseline=False).count(), stored_files()) == (0, set())
+
+
+def test_brought_attempts_stay_used_when_all_of_the_earlier_team_delete(toy, ada, student, rival):
+    edit_challenge(toy, {"daily_limit": 1})
+    student.score(30)
+    forming.join(ada.user, team_of(student).invite)
+    forming.leave(ada.user, toy)
+    forming.join(rival.user, team_of(ada).invite)
+    delete(student)
+    delete(ada)
+    assert rival.upload().status_code == 429
+
+
+def test_a_merged_team_stays_held_to_one_teams_attempts(toy, ada, rival, wait):
+    edit_challenge(toy, {"daily_limit": 1})
+    ada.score(10)
+    rival.score(20)
+    wait(days=1)
+    forming.join(rival.user, team_of(ada).invite)
+    delete_account(ada.user)
+    assert (len(rival.board()), rival.upload().status_code) == (1, 429)
 
 
 def test_a_name_that_is_also_a_word_leaves_other_entries_alone(toy):
