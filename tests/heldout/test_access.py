@@ -1,6 +1,7 @@
 """Who gets what. access_table.txt lists every address and method, with each role's answer."""
 
 import copy
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -12,12 +13,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, resolve
+from django.urls import path as django_path
+from django.utils import timezone
 
 from challenges.authoring.editing import edit_challenge
 from challenges.models import Build, Cohort, Membership
 from challenges.teams.cohorts import join_cohort
 from heldout.accounts import first_admin
 from heldout.api import api
+from heldout.health import healthz
 from heldout.workshops.organising import create_workshop
 from tests.people import Person
 from tests.toy import PIPELINE, make_toy, run_jobs
@@ -26,6 +30,7 @@ ROLES = ["visitor", "student", "rival", "other instructor", "owner", "admin", "a
 ADMIN = "/admin/challenges"
 METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
 REFUSALS = {"in", "401", "403", "404", "405"}
+INLINE = re.compile(r"<style|<script(?![^>]*(?: src=|application/json))|<[^<>]*\s(?:style|on\w+)=")
 
 
 def read_table():
@@ -55,7 +60,10 @@ def things(toy, people):
     student, owner = people["student"], people["owner"].user
     make_toy("draft", owner=owner, published=False)
     workshop = create_workshop(owner.pk, "Lab", [toy], None, {})
+    other = people["other instructor"].user
+    create_workshop(other.pk, "Elsewhere", [make_toy("theirs", owner=other)], None, {})
     run_jobs()
+    people["owner"].submit_form("/w/lab/controls/", action="start")
     for role in ("student", "rival"):
         join_cohort(people[role].user, workshop.cohort, role)
     people["rival"].score(5)
@@ -69,7 +77,7 @@ def things(toy, people):
         "user": student.user.pk,
         "token": student.user.tokens.get().pk,
         "change": toy.log.first().pk,
-        "build": Build.objects.get().pk,
+        "build": Build.objects.get(owner=owner).pk,
         "workshop": workshop.pk,
         "code": workshop.cohort.join_code,
         "join_token": workshop.cohort.join_token,
@@ -83,7 +91,8 @@ def send(person, method, path):
     client.cookies = copy.deepcopy(client.cookies)  # so that signing out does not last
     if method == "POST":
         file = SimpleUploadedFile("model.py", PIPELINE)
-        return client.post(path, {"file": file, "target": "kind", "post": "yes", "name": "New"})
+        fields = {"target": "kind", "post": "yes", "name": "New", "extra_attempts": 1}
+        return client.post(path, fields | {"file": file})
     picked = '{"picked": true}' if "/submissions/" in path else "{}"
     return client.generic(method, path, "" if method == "GET" else picked, "application/json")
 
@@ -103,6 +112,8 @@ def answer(person, method, path):
         caches["derived"].clear()
         if given in REFUSALS:
             return f"{given}, but it wrote to the database"
+        if given == "out":  # admin ends up there after a deletion too
+            return "302"
     return given
 
 
@@ -121,7 +132,8 @@ def routes(patterns, prefix=""):
         yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
 
 
-def test_the_table_has_every_address_and_method(people, things):
+def unlisted(things, admin):
+    """The methods and routes that the site answers, and the table lacks."""
     listed, examples = set(), {}
     for method, path, _ in TABLE:
         address = urlsplit(path.format(**things)).path
@@ -135,11 +147,40 @@ def test_the_table_has_every_address_and_method(people, things):
     everything = set(routes(get_resolver().url_patterns))
     # A page treats any other method as one of these two, or refuses it.
     pages = {(method, route) for route in everything - calls for method in ("GET", "POST")}
-    assert (pages - listed, calls - set(examples)) == (set(), set())
-    for route in calls:
-        for method in METHODS:
-            if (method, route) not in listed:
-                assert answer(people["admin"], method, examples[route]) == "405", (method, route)
+    answered = {
+        (method, route)
+        for route in calls
+        for method in METHODS
+        if (method, route) not in listed
+        and (route not in examples or answer(admin, method, examples[route]) != "405")
+    }
+    return (pages | answered) - listed
+
+
+def test_the_table_has_every_address_and_method(people, things):
+    assert unlisted(things, people["admin"]) == set()
+
+
+def test_a_new_page_or_call_is_missed_in_the_table(people, things, monkeypatch):
+    resolver = get_resolver()
+    new = django_path("new/", healthz)
+    monkeypatch.setattr(resolver, "url_patterns", [*resolver.url_patterns, new])
+    shorter = [row for row in TABLE if row[:2] != ("PATCH", "/api/v1/challenges/toy")]
+    monkeypatch.setitem(globals(), "TABLE", shorter)
+    missed = {("GET", "new/"), ("POST", "new/"), ("PATCH", "api/v1/challenges/<slug>")}
+    assert unlisted(things, people["admin"]) == missed
+
+
+def test_every_page_has_the_content_security_policy_and_nothing_inline(people, things):
+    pages = 0
+    for method, path, expected in TABLE:
+        if method == "GET" and expected["admin"] == "200":
+            response = send(people["admin"], method, path.format(**things))
+            assert "default-src 'none'" in response["Content-Security-Policy"], path
+            if response["Content-Type"].startswith("text/html"):
+                pages += 1
+                assert not INLINE.findall(response.text), path
+    assert pages > 50
 
 
 def readers(people):
@@ -147,6 +188,13 @@ def readers(people):
     for path in ("/c/toy/", "/c/toy/files/train.csv", "/c/toy/leaderboard/"):
         assert listed == {r for r, p in people.items() if p.browser.get(path).status_code == 200}
     return listed
+
+
+def test_no_address_gives_a_student_the_board_behind_a_freeze(toy, student, rival):
+    edit_challenge(toy, {"frozen_at": timezone.now()})
+    rival.score(30)
+    assert "rival" not in student.page("/c/toy/leaderboard/?board=live")
+    assert "rival" not in student.get("/challenges/toy/leaderboard?board=live").text
 
 
 def test_an_unpublished_challenge_is_for_its_instructors(toy, people):
