@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +43,16 @@ class DataFolder:
             with self.lock("serve").acquire(timeout=1):
                 return False
         except Timeout:
+            return True
+
+    def is_in_use(self) -> bool:
+        """Whether it holds a site's tables or files. Any command makes an empty database."""
+        if any(path.is_file() for path in self.files.rglob("*")):
+            return True
+        try:
+            with closing(sqlite3.connect(self.database)) as database:
+                return bool(database.execute("SELECT 1 FROM sqlite_master").fetchone())
+        except sqlite3.DatabaseError:
             return True
 
     def create(self) -> None:

@@ -1,9 +1,11 @@
 """Bringing a backup back. Nothing of the present site changes until all of it has been loaded."""
 
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
+from django.core.exceptions import SuspiciousOperation, ValidationError
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import call_command
@@ -32,9 +34,10 @@ def restore(path: Path, folder: DataFolder, *, replace: bool) -> Manifest:
             secret.flush()
             with staging.new_database():
                 try:
-                    _load_rows(path, manifest)
-                    new.update(rows.file_names(schema.models_at(manifest.migrations)))
-                    _load_files(path, manifest, new, added)
+                    with _distrusting():
+                        _load_rows(path, manifest)
+                        new.update(rows.file_names(schema.models_at(manifest.migrations)))
+                        _load_files(path, manifest, new, added)
                     settings.SECRET_KEY = manifest.secret  # for a migration that needs it
                     call_command("migrate", verbosity=0, skip_checks=True)
                     Worker.objects.all().delete()
@@ -49,16 +52,33 @@ def restore(path: Path, folder: DataFolder, *, replace: bool) -> Manifest:
 
 
 def _check_target(folder: DataFolder, manifest: Manifest, replace: bool) -> None:
-    # With PostgreSQL too, since a SQLite site in the folder would lose its secret.
-    is_taken = folder.database.stat().st_size > 0
-    if connection.vendor != "sqlite":
-        is_taken = (is_taken and manifest.secret != settings.SECRET_KEY) or bool(schema.applied())
+    # A site that keeps its rows in another database would still lose its secret.
+    loses_secret = manifest.secret != settings.SECRET_KEY and folder.is_in_use()
+    is_taken = loses_secret or _has_tables()
     if is_taken and not replace:
         raise Conflict("There is a site here already. To delete it for the backup, add --replace.")
     if is_taken and settings.REDIS_URL:
         with suppress(DatabaseError):
             if Worker.live().exists():
                 raise Conflict("This site's workers are running. Stop them first.")
+
+
+def _has_tables() -> bool:
+    try:
+        return bool(schema.applied())
+    except DatabaseError:
+        if connection.vendor == "sqlite":  # a damaged site is a site all the same
+            return True
+        raise
+
+
+@contextmanager
+def _distrusting() -> Iterator[None]:
+    """A checksum says nothing about an archive that was edited and packed again."""
+    try:
+        yield
+    except (KeyError, TypeError, ValueError, ValidationError, SuspiciousOperation) as error:
+        raise Damaged(f"it holds an entry that cannot be loaded ({error!r})") from error
 
 
 def _load_rows(path: Path, manifest: Manifest) -> None:

@@ -47,19 +47,18 @@ def back_up(path: Path) -> Manifest:
 @contextmanager
 def _snapshot() -> Iterator[None]:
     """Every read sees the same moment, and no writer waits."""
-    # Django would begin with SQLite's write lock.
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                connection.rollback()
-        else:
-            with transaction.atomic():
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-                cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
-                yield
+    connection.ensure_connection()
+    if connection.vendor == "sqlite":
+        connection.connection.execute("BEGIN DEFERRED")  # Django would take the write lock
+        try:
+            yield
+        finally:
+            connection.rollback()
+    else:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            yield
 
 
 def _add_files(add: Add, models: schema.Models, copied: NameSet) -> set[str]:

@@ -21,7 +21,7 @@ def backup(path: Path, replace: bool, data: Path | None) -> None:
         raise Refused(f"{path} exists. Choose another name, or add --replace.")
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
         raise Refused(f"{path} must be a plain file, in a folder that exists.")
-    choose_site(data)
+    choose_site(data, must_exist=True)  # with a new secret, the backup would be of no use
     with starting_django(), _stopping_cleanly():
         from heldout.backups.saving import back_up
 
@@ -49,12 +49,7 @@ def restore(path: Path, replace: bool, data: Path | None) -> None:
 
 @contextmanager
 def _stopping_cleanly() -> Iterator[None]:
-    from django.db import DatabaseError
-
     # As an exception, so that what is half done is cleared away.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    try:
-        with refusing():
-            yield
-    except DatabaseError as error:
-        raise Refused(f"The database failed: {error}") from error
+    with refusing():
+        yield

@@ -57,13 +57,15 @@ def find_challenge(slug: str) -> "Challenge":
     raise Refused(f"There is no challenge “{slug}”. This site has: {slugs}.")
 
 
-def choose_site(data: Path | None) -> DataFolder:
+def choose_site(data: Path | None, *, must_exist: bool = False) -> DataFolder:
     """Through the environment, so that child processes find the same site."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "heldout.settings")
     if data:
         os.environ[data_folder.VARIABLE] = str(data.expanduser().resolve())
     folder = DataFolder.from_environment()
     try:
+        if must_exist and not folder.secret.exists():
+            raise Refused(f"There is no site in {folder.path}. Name it with --data.")
         folder.create()
     except OSError as error:
         raise Refused(f"Cannot keep a site in {folder.path}: {error.strerror}.") from error
@@ -83,7 +85,7 @@ def open_site(folder: DataFolder) -> None:
 def starting_django() -> Iterator[None]:
     import django
     from django.core.exceptions import ImproperlyConfigured
-    from django.db import OperationalError
+    from django.db import DatabaseError, OperationalError
 
     try:
         django.setup()
@@ -92,6 +94,8 @@ def starting_django() -> Iterator[None]:
         raise Refused(f"{error} A server needs the extra `heldout[server]`.") from error
     except OperationalError as error:
         raise Refused(f"The database does not answer: {error}") from error
+    except DatabaseError as error:
+        raise Refused(f"The database failed: {error}") from error
 
 
 def add_builtins(folder: DataFolder) -> None:

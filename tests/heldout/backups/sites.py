@@ -22,6 +22,7 @@ setup_test_environment()
 call_command("migrate", verbosity=0)
 InstalledBuiltin.objects.bulk_create(InstalledBuiltin(slug=slug) for slug in BUILTINS)
 toy = make_toy(daily_limit=None)
+make_toy("stopped", time_left=timedelta(days=2, microseconds=7))
 ada = Person("ada")
 ada.score(10, 20)
 waiting = ada.upload().json()["id"]
@@ -30,7 +31,6 @@ Job.objects.filter(subject_id=deleted).delete()
 Submission.objects.filter(pk=deleted).delete()
 Score.objects.update(private=0.1 + 0.2)
 Build.objects.create(kind="table", name="Zoë \\u0000 🦉", status="failed")
-make_toy("stopped", time_left=timedelta(days=2, microseconds=7))
 session = ada.browser.session.session_key
 print(json.dumps({"token": ada.token, "session": session, "waiting": waiting, "deleted": deleted}))
 """
@@ -73,12 +73,12 @@ def files_of(site):
     return {path.relative_to(site.data): path.read_bytes() for path in kept if path.is_file()}
 
 
-def altered(backup, path, without=None, **manifest):
-    """An intact archive that lacks some entries, or whose manifest says something else."""
+def altered(backup, path, without=None, swap=(b"", b""), **manifest):
+    """An intact archive that lacks some entries, or whose rows or manifest say something else."""
     with archive.writing(path) as add:
         for name, content in archive.entries(backup, ""):
             if name == archive.MANIFEST:
                 content = json.dumps(json.loads(content) | manifest).encode()
             if not (without and name.startswith(without)):
-                add(name, content)
+                add(name, content.replace(*swap) if name.startswith(archive.ROWS) else content)
     return path

@@ -85,20 +85,41 @@ def test_a_restore_that_fails_late_leaves_what_was_there(original, twin, tmp_pat
 def test_a_restore_mends_a_ruined_site(original, twin):
     for file in [twin.database, *(twin.data / "files" / "submissions").iterdir()]:
         file.write_bytes(b"ruined" * 1_000)
+    assert "not a database" in refusal(twin, "serve", "--port", str(twin.port))
+    assert "--replace" in refusal(twin, "restore", original.backup)
     succeed(twin, "restore", original.backup, "--replace")
     assert files_of(twin) == files_of(original)
     assert sql(twin.database, "SELECT username FROM accounts_user") == [("ada",)]
 
 
 def test_an_older_backup_is_migrated_on(original, twin, empty, tmp_path):
-    # Back then, a content type had one more column.
-    succeed(twin, "manage", "migrate", "contenttypes", "0001", "--skip-checks")
+    succeed(twin, "manage", "migrate", "admin", "zero", "--skip-checks")
     sql(twin.database, "UPDATE challenges_submission SET message = 'a' || char(0)")
     succeed(twin, "backup", old := tmp_path / "old.tar.gz")
-    assert "name" in archive.read_manifest(old).tables["django_content_type"].columns
+    assert "django_admin_log" not in archive.read_manifest(old).tables
     succeed(empty, "restore", old)
-    script = "print(User.objects.get(), ContentType.objects.get(model='user').app_label)"
-    assert shell(empty, script) == "ada accounts\n"
+    assert shell(empty, "print(User.objects.get(), LogEntry.objects.count())") == "ada 0\n"
+
+
+def test_an_edited_backup_is_refused_and_leaves_room_for_a_good_one(original, empty, tmp_path):
+    for swap in [(b'"ada", ', b""), (b'"submissions/', b'"../')]:
+        edited = altered(original.backup, tmp_path / "edited", swap=swap)
+        assert "damaged" in refusal(empty, "restore", edited)
+    succeed(empty, "restore", original.backup)
+
+
+def test_a_site_whose_database_is_elsewhere_keeps_its_secret(original, twin):
+    twin.database.unlink()  # as on a server, in a shell that lacks DATABASE_URL
+    (twin.data / "secret").write_text("another")
+    before = files_of(twin)
+    assert "--replace" in refusal(twin, "restore", original.backup)
+    assert files_of(twin) == before
+
+
+def test_a_laptops_folder_moves_to_postgresql_in_place(original, original_rows, twin, postgres):
+    twin.environment["DATABASE_URL"] = postgres.new_database()
+    succeed(twin, "restore", original.backup)
+    assert (shell(twin, EVERY_ROW), files_of(twin)) == (original_rows, files_of(original))
 
 
 def test_a_backup_with_unknown_migrations_is_refused(original, tmp_path):

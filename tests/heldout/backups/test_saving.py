@@ -23,7 +23,7 @@ def test_a_backup_is_private_and_is_not_overwritten_unasked(original):
 
 def test_a_mistyped_folder_gives_no_empty_backup(tmp_path):
     assert "no site" in refusal(site_in(tmp_path), "backup", tmp_path / "backup")
-    assert not (tmp_path / "backup").exists()
+    assert not list(tmp_path.iterdir())
 
 
 @outside_a_transaction
