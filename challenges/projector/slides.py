@@ -122,7 +122,7 @@ def _history(challenge: Challenge) -> tuple[list[Event], list[Event]]:
     if challenge.frozen_at:
         scores = scores.filter(submission__scored_at__lt=challenge.frozen_at)
     columns = ("submission__scored_at", "submission__team_id", "public")
-    history = list(scores.order_by("submission__scored_at").values_list(*columns))
+    history = list(scores.order_by("submission__scored_at", "submission_id").values_list(*columns))
     sign = 1 if challenge.revision.metric.higher_is_better else -1
     records = history[:1]
     for entry in history:

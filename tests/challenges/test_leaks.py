@@ -4,9 +4,11 @@ import re
 from datetime import UTC, datetime
 
 import pytest
+from django.apps import apps
 from django.core.cache import caches
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import transaction
+from django.core.management.color import no_style
+from django.db import connection, transaction
 from django.utils import timezone
 
 from challenges.api import router
@@ -65,6 +67,7 @@ def everything_a_student_gets(private_labels, ending=close):
     responses = []
     with transaction.atomic():
         caches["derived"].clear()
+        _count_ids_anew()
         toy = make_toy(truth=solution(PUBLIC + private_labels))
         student, rival = Person("student"), Person("rival")
         rival.score(25, 25)
@@ -92,6 +95,13 @@ def everything_a_student_gets(private_labels, ending=close):
         seen = [_as_seen(response) for response in responses]
         transaction.set_rollback(True)
     return seen
+
+
+def _count_ids_anew():
+    """PostgreSQL does not take back the ids of rows that were rolled back."""
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), apps.get_models()):
+            cursor.execute(statement)
 
 
 def _as_seen(response):

@@ -38,11 +38,12 @@ def test_two_workers_score_files_and_pipelines_through_s3(deployment, room, s3):
     assert list(deployment.folder.glob("**/files/*")) == []
 
 
-def test_a_worker_builds_a_challenge_through_s3(room):
-    table = "size,kind\n" + "".join(f"{row * 37 % 101},{row % 2}\n" for row in range(300))
+def test_a_worker_builds_a_challenge_through_s3(deployment, room):
+    table = "size,kind\n" + "".join(f"{row * 37 % 11},{row % 2}\n" for row in range(300))
     order = {"data": {"target": "kind", "slug": "built"}, "files": {"file": ("table.csv", table)}}
     build = f"/builds/{room.instructor.post('/challenges', **order).json()['id']}"
-    wait_for(lambda: room.instructor.get(build).json()["status"] == "done", pause=0.2)
+    wait_for(lambda: "Finished build" in deployment.output, pause=0.2)
+    assert room.instructor.get(build).json()["status"] == "done"
     assert room.instructor.get("/challenges/built/files/test.csv").text.startswith("id,size\n")
 
 

@@ -125,7 +125,10 @@ def test_a_pipeline_cannot_read_the_sites_folder_or_its_tables(site, api):
         "manage", "shell", "-v0", "-c", "import challenges; print(*challenges.__path__)"
     )
     table = Path(package.stdout.strip(), "builtin", "data", "penguins.csv")
-    for path in (site.data / "secret", site.data / "heldout.sqlite3", table):
+    private = [site.data / "secret", next(site.data.glob("files/challenges/*")), table]
+    if "DATABASE_URL" not in site.environment:
+        private.append(site.data / "heldout.sqlite3")
+    for path in private:
         assert path.read_bytes()
         source = f"print(open({str(path)!r}, 'rb').read(20))".encode()
         result = outcome(api, upload(api, "penguins", source, "peek.py"))
