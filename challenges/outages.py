@@ -46,13 +46,8 @@ def drop_dead_connections() -> None:
 
 def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
     """Without the site's own page, which needs the database."""
-    logger.error("Could not answer a %s to %s: %s", request.method, _route(request), error)
+    logger.error("Could not answer a request: %s", error)  # Django's next line has its address
     detail = "The site cannot reach or write its data just now. Try again in a moment."
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": detail}, status=HTTPStatus.SERVICE_UNAVAILABLE)
     return HttpResponse(detail, "text/plain", status=HTTPStatus.SERVICE_UNAVAILABLE)
-
-
-def _route(request: HttpRequest) -> str:
-    """Not the path, which may hold an invitation."""
-    return request.resolver_match.route if request.resolver_match else "an unknown address"

@@ -89,12 +89,15 @@ class _Statement:
     parameters: Sequence[object]
 
     def rows(self, values: Sequence[Value]) -> list[Any]:
+        # Nothing stored holds one, and PostgreSQL would not even look.
+        if any(isinstance(value, str) and "\0" in value for value in values):
+            return []
         with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
             try:
                 cursor.execute(self.text, self._filled(values, cursor.db.ops))
             except OverflowError:  # an id from an address, which is too large to be anything's
                 return []
-            return list(cursor.cursor.fetchall())
+            return list(cursor.fetchall())
 
     def change(self, values: Sequence[Value]) -> int:
         with connections[DEFAULT_DB_ALIAS].cursor() as cursor:

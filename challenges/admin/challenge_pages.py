@@ -47,8 +47,9 @@ def solution(request: HttpRequest, challenge: Challenge) -> FileResponse:
 
 def extra_files(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     if "remove" in request.POST:
-        for attachment in challenge.attachments.filter(name=request.POST["remove"]):
-            detach(attachment, str(request.user))
+        for attachment in challenge.attachments.all():
+            if attachment.name == request.POST["remove"]:
+                detach(attachment, str(request.user))
         return done(request, "The file has been removed.", challenge, "extra_files")
     form = AttachForm(**sent(request))
     if form.is_valid():

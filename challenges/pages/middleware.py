@@ -19,7 +19,8 @@ class RefusalMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         # Nothing has such a name, and PostgreSQL would not even look.
-        response = HttpResponseNotFound() if "\0" in request.path else self.get_response(request)
+        has_null = "%00" in request.get_full_path()
+        response = HttpResponseNotFound() if has_null else self.get_response(request)
         refused = _is_api(request) and 400 <= response.status_code < 500
         if refused and "json" not in response.get("Content-Type", ""):
             # Django's own answers: no such path or method, or a body that cannot be parsed.
@@ -34,8 +35,10 @@ class RefusalMiddleware:
             return None
         try:
             check_length(request)
-        except Refusal as refusal:
-            return _answer(request, refusal)
+        except Exception as error:  # Django hands only a view's own to `process_exception`
+            if answer := self.process_exception(request, error):
+                return answer
+            raise
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
