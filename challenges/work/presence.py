@@ -25,6 +25,7 @@ class Presence:
     def __init__(self) -> None:
         self.name = f"{socket.gethostname()}:{os.getpid()}"
         self.stopping = threading.Event()
+        self._has_arrived = False
         self._running: dict[Job, float] = {}
         """When each job will have had its time."""
 
@@ -34,6 +35,7 @@ class Presence:
         Worker.objects.filter(seen_at__lt=timezone.now() - _FORGOTTEN_AFTER).delete()
         report = {"seen_at": timezone.now(), "problem": problem or "", "libraries": libraries()}
         Worker.objects.update_or_create(name=self.name, defaults=report)
+        self._has_arrived = True
 
     def takes(self, queue: str) -> bool:
         """Without a sandbox, it takes pipelines only to fail them where nobody else can help."""
@@ -56,7 +58,9 @@ class Presence:
         for job, end in self._running.copy().items():
             if time.monotonic() < end:
                 jobs.renew(job)
-        if not Worker.objects.filter(name=self.name).update(seen_at=timezone.now()):
+        # At first the row may be another's: a container that starts again has the same name.
+        own = Worker.objects.filter(name=self.name)
+        if not (self._has_arrived and own.update(seen_at=timezone.now())):
             self.arrive()
 
     def leave(self, patience: float) -> None:
