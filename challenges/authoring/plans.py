@@ -10,7 +10,6 @@ from django.utils.text import capfirst, slugify
 
 from challenges import files
 from challenges.authoring import bundling
-from challenges.authoring.builtins import secret_generator
 from challenges.authoring.creating import page_of, publication_of, revision_of
 from challenges.builtin import BUILTINS, is_generated
 from challenges.models import Build, Challenge
@@ -117,7 +116,8 @@ def _as_copy_of(original: Challenge, plan: Plan, recipe: str = "") -> Plan:
 
 
 def _generator(build: Build) -> np.random.Generator:
-    return secret_generator(f"build {build.seed}")
+    """Not from the site's secret, which a worker on another machine lacks. No page shows a seed."""
+    return np.random.default_rng(build.seed.int)
 
 
 def _bare(filename: str) -> str:

@@ -3,7 +3,9 @@
 from datetime import timedelta
 
 import pytest
+from django.db import DatabaseError, transaction
 from django.db.models import F
+from django.db.models.functions import Abs
 from django.forms import model_to_dict
 from django.utils import timezone
 
@@ -73,6 +75,18 @@ def test_text_stays_a_value(toy, text):
 
 def test_an_id_too_large_for_the_database_finds_nothing(toy):
     assert prepared(lambda pk: Challenge.objects.filter(pk=pk))(10**30).first() is None
+
+
+def test_a_fault_at_a_later_row_is_one_of_djangos(toy):
+    # SQLite meets it only while rows are fetched. The lowest integer has no absolute value.
+    first = toy.boards.order_by("pk").first()
+    toy.boards.update(version=1)
+    Board.objects.filter(pk=first.pk).update(version=0)
+    query = prepared(
+        lambda: Board.objects.order_by("pk").values_list(Abs(-(2**63 - 1) - F("version")))
+    )
+    with pytest.raises(DatabaseError), transaction.atomic():
+        query().all()
 
 
 def test_it_changes_only_the_rows_that_it_selects(toy, student, rival):

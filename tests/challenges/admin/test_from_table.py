@@ -65,6 +65,17 @@ def test_a_change_is_previewed_before_it_can_be_published(preview, instructor):
     assert instructor.get("/challenges/apples").json()["public_rows"] == pytest.approx(90, abs=5)
 
 
+def test_a_worker_with_a_secret_of_its_own_previews_the_same_split(preview, instructor, settings):
+    def test_rows():
+        return instructor.get("/challenges/apple_orchard/files/test.csv").getvalue()
+
+    before = test_rows()
+    settings.SECRET_KEY_FALLBACKS, settings.SECRET_KEY = [settings.SECRET_KEY], "another machine's"
+    instructor.submit_form(**as_shown(preview, metric="roc_auc"))
+    assert instructor.get("/challenges/apple_orchard").json()["metric"] == "roc_auc"
+    assert test_rows() == before
+
+
 def test_another_target_gets_proposals_of_its_own(preview, instructor):
     instructor.patch("/challenges/apple_orchard", description="My own words.")
     instructor.submit_form(**as_shown(preview, target="weight"))
