@@ -100,9 +100,9 @@ def upload(api, slug, content, name="mine.csv"):
     return response.json()["id"]
 
 
-def outcome(api, submission_id, pause=0.02):
+def outcome(api, submission_id, pause=0.02, seconds=180):
     def finished():
         submission = api.get(f"/submissions/{submission_id}").json()
         return submission["status"] not in ("queued", "running") and submission
 
-    return wait_for(finished, pause=pause)
+    return wait_for(finished, seconds, pause)

@@ -4,6 +4,7 @@ from django.conf import settings
 
 from challenges import files
 from challenges.models import Challenge, Job, Run, Submission
+from challenges.outages import release_connection
 from challenges.work.jobs import enqueue_run, finishing
 from challenges.work.loaded import Sources, dataset_of
 from challenges.work.scoring import fail_submission, record, start
@@ -23,6 +24,7 @@ def run_file(challenge: Challenge, file: bytes, filename: str, *, check: bool) -
     on_test_rows = Stage.HIDDEN_TEST if challenge.hides_test_rows else Stage.TEST
     dataset = dataset_of(Sources.of(challenge, challenge.revision))
     stage = Stage.CHECK if check else on_test_rows
+    release_connection()  # more pipelines may run than the pool has, and leases need one
     return pipelines.run_pipeline(
         sandbox, dataset, file, filename, limits_of(challenge), stage=stage
     )

@@ -18,7 +18,9 @@ def taking_turns(site: WSGIApplication, at_once: int, polls_at_once: int = 1) ->
         turns = polls if is_poll else requests
         environ["wsgi.input"] = _Body(environ["wsgi.input"], turns)
         with turns:
-            return site(environ, start_response)
+            response = site(environ, start_response)
+            release_connection()  # Django would keep it until a download's last byte has left
+        return response
 
     return application
 

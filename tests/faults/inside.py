@@ -3,9 +3,11 @@
 import json
 import sys
 
+from django.core.files.base import ContentFile
 from django.db import connection, transaction
 from django.utils import timezone
 
+from challenges.authoring import attachments
 from challenges.models import Challenge, Job, Standing, Submission, Worker
 from challenges.quota import attempts
 from challenges.standings import update_standings
@@ -33,6 +35,10 @@ def prepare(slug, students, daily_limit):
 
 def rescore(slug, metric):
     change_rules(Challenge.objects.get(slug=slug), Rules("classification", (metric, "accuracy")))
+
+
+def attach(slug, name, size):
+    attachments.attach(Challenge.objects.get(slug=slug), name, ContentFile(bytes(size)), "tests")
 
 
 def tries(submission_id):

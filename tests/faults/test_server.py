@@ -10,7 +10,7 @@ from celery import Celery
 from challenges.models import Job
 from challenges.work.jobs import WORK_TASK
 from heldout.accounts.throttle import WRONG_PER_ADDRESS
-from tests.running_site import outcome, wait_for
+from tests.running_site import RunningSite, outcome, wait_for
 
 
 @pytest.fixture
@@ -150,3 +150,18 @@ def test_the_web_processes_count_wrong_codes_together(server):
     with ThreadPoolExecutor(4) as pool:
         answers = pool.map(get, [server] * (most + 20), ["/j/WRONG"] * (most + 20))
     assert sorted(answer.status_code for answer in answers) == [404] * most + [429] * 20
+
+
+def test_a_worker_leaves_migrating_to_the_site(server, monkeypatch):
+    server.mend()
+    monkeypatch.setitem(server.site.environment, "DATABASE_URL", server.postgres.new_database())
+    refused = server.site.run("worker")
+    assert refused.returncode == 2
+    assert "Start `heldout serve` of it first" in refused.stderr
+
+
+@pytest.mark.parametrize("command", [["worker"], ["serve", "--processes", "2"]], ids=" ".join)
+def test_several_processes_are_refused_without_redis(tmp_path, command):
+    refused = RunningSite(tmp_path).run(*command)
+    assert refused.returncode == 2
+    assert "Set REDIS_URL" in refused.stderr
