@@ -19,8 +19,11 @@ install: .venv/installed
 run: .venv/installed
 	@$(BIN)/heldout serve $(ARGS)
 
+# On SQLite. A test whose server or browser is missing is skipped, and the summary says why.
 test: .venv/installed-dev
 	$(PYTEST) --ignore tests/faults $(ARGS)
+	@echo "Skipped: the run on PostgreSQL and the fault tests, which need the servers that .ci/run"
+	@echo "installs. To run them: make test-postgres test-faults"
 
 # The same on PostgreSQL, less the tests of the grader and the data sets, which use no database.
 test-postgres: .venv/installed-dev

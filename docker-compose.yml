@@ -8,7 +8,10 @@ x-contained: &contained
 
 x-heldout: &heldout
   <<: *contained
-  build: .
+  build:
+    context: .
+    args:
+      LIBRARIES: ${HELDOUT_LIBRARIES:-}
   user: heldout
   init: true
   environment:
@@ -20,6 +23,8 @@ x-heldout: &heldout
     HELDOUT_URL: ${HELDOUT_URL:-}
     HELDOUT_TIME_ZONE: ${HELDOUT_TIME_ZONE:-UTC}
     HELDOUT_PIPELINE_WORKERS: ${HELDOUT_PIPELINE_WORKERS:-2}
+    HELDOUT_PIPELINE_MEMORY_MB: ${HELDOUT_PIPELINE_MEMORY_MB:-2000}
+    HELDOUT_LEASE_SECONDS: ${HELDOUT_LEASE_SECONDS:-30}
   volumes:
     - data:/data
     - passwords:/passwords:ro
