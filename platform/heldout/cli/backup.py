@@ -51,5 +51,11 @@ def restore(path: Path, replace: bool, data: Path | None) -> None:
 def _stopping_cleanly() -> Iterator[None]:
     # As an exception, so that what is half done is cleared away.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    with refusing():
-        yield
+    try:
+        with refusing():
+            yield
+    except Exception as error:
+        # By name, since only a server installs boto3.
+        if type(error).__module__.startswith(("boto3.", "botocore.")):
+            raise Refused(f"The file store failed: {error}") from error
+        raise

@@ -16,6 +16,7 @@ from tests.heldout.backups.sites import (
     succeed,
 )
 from tests.running_site import outcome, upload
+from tests.servers import S3, Redis
 from tests.toy import predictions
 
 
@@ -120,6 +121,24 @@ def test_a_laptops_folder_moves_to_postgresql_in_place(original, original_rows, 
     twin.environment["DATABASE_URL"] = postgres.new_database()
     succeed(twin, "restore", original.backup)
     assert (shell(twin, EVERY_ROW), files_of(twin)) == (original_rows, files_of(original))
+
+
+def test_files_go_to_s3_and_come_back(original, tmp_path):
+    with S3() as store:
+        site = site_in(tmp_path / "s3", **store.environment)
+        succeed(site, "restore", original.backup)
+        succeed(site, "backup", second := tmp_path / "second.tar.gz")
+    assert not (site.data / "files").exists()
+    first = dict(archive.entries(original.backup, archive.FILES))
+    assert dict(archive.entries(second, archive.FILES)) == first != {}
+    assert "file store" in refusal(site, "backup", tmp_path / "third.tar.gz")
+
+
+def test_a_site_with_live_workers_is_not_replaced(original, twin):
+    sql(twin.database, "INSERT INTO challenges_worker VALUES (1, 'one', datetime(), '', '{}')")
+    with Redis() as redis:
+        twin.environment["REDIS_URL"] = redis.url
+        assert "workers are running" in refusal(twin, "restore", original.backup, "--replace")
 
 
 def test_a_backup_with_unknown_migrations_is_refused(original, tmp_path):

@@ -6,6 +6,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 
 from challenges import files
+from challenges.authoring.editing import edit_challenge
 from challenges.models import Submission
 from heldout.accounts.deletion import delete_account
 from heldout.backups import archive, rows, schema
@@ -49,6 +50,26 @@ def test_files_that_come_and_go_meanwhile_leave_the_backup_consistent(
     held = dict(archive.entries(tmp_path / "backup", archive.FILES))
     assert set(held) == set(rows.file_names(schema.models_at(manifest.migrations)))
     assert (manifest.lost_files, manifest.tables["accounts_user"].rows) == ([], 2)
+
+
+@outside_a_transaction
+def test_all_tables_are_of_one_moment_and_no_upload_waits(toy, student, tmp_path, monkeypatch):
+    dump, before = rows.dump, Submission.objects.count()
+
+    def upload():
+        assert student.upload().status_code == 202
+        connection.close()
+
+    def dump_after_an_upload(model):
+        with ThreadPoolExecutor() as pool:
+            pool.submit(upload).result()
+        return dump(model)
+
+    edit_challenge(toy, {"daily_limit": None})
+    monkeypatch.setattr(rows, "dump", dump_after_an_upload)
+    tables = back_up(tmp_path / "backup").tables
+    assert (tables["challenges_submission"].rows, tables["challenges_job"].rows) == (before, 0)
+    assert Submission.objects.count() == before + len(tables)
 
 
 @outside_a_transaction
