@@ -56,8 +56,8 @@ def begin_reveal(challenge: Challenge, by: str, *, cut_extensions: bool = False)
 
 
 @transaction.atomic
-def reveal_teams(challenge: Challenge, count: int) -> None:
-    """Show that many from the bottom. A count, so that a button pressed twice does no harm."""
+def reveal_up_to(challenge: Challenge, rank: int) -> None:
+    """Show that rank and all below it. A button that is pressed twice does no harm."""
     challenge = Challenge.lock(challenge.pk)
     if challenge.state != State.REVEALING:
         raise Conflict("No reveal is under way.")
@@ -66,8 +66,8 @@ def reveal_teams(challenge: Challenge, count: int) -> None:
         raise Conflict(
             f"Still to be scored, and able to change the ranks: {waiting:,}. Wait a moment."
         )
-    challenge.teams_revealed = max(challenge.teams_revealed, min(count, boards.teams(private)))
-    challenge.save(update_fields=["teams_revealed"])
+    challenge.revealed_rank = max(1, min(rank, challenge.revealed_rank or rank))
+    challenge.save(update_fields=["revealed_rank"])
     touch_boards(challenge)
 
 

@@ -154,7 +154,7 @@ class Migration(migrations.Migration):
                 ("time_left", models.DurationField(editable=False, null=True)),
                 ("announcement", models.CharField(blank=True, max_length=300)),
                 ("reveal_began_at", models.DateTimeField(editable=False, null=True)),
-                ("teams_revealed", models.PositiveIntegerField(default=0, editable=False)),
+                ("revealed_rank", models.PositiveIntegerField(editable=False, null=True)),
                 ("revealed_at", models.DateTimeField(editable=False, null=True)),
                 (
                     "daily_limit",

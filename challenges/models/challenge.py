@@ -32,6 +32,10 @@ class State(StrEnum):
     REVEALED = "Revealed"
 
 
+# Where one clock stands for several challenges, it is that of the first state found.
+CLOCK_ORDER = (State.OPEN, State.PAUSED, State.WAITING, State.DRAFT, State.CLOSED)
+
+
 class Challenge(models.Model):
     class Accepts(models.TextChoices):
         BOTH = "both", "Predictions and pipelines"
@@ -103,7 +107,8 @@ class Challenge(models.Model):
 
     # A reveal can go team by team, from the bottom up. Students' pages wait for its end.
     reveal_began_at = models.DateTimeField(null=True, editable=False)
-    teams_revealed = models.PositiveIntegerField(default=0, editable=False)
+    # The best rank shown so far. Not a count: a team that left would then push the winner out.
+    revealed_rank = models.PositiveIntegerField(null=True, editable=False)
     revealed_at = models.DateTimeField(null=True, editable=False)
 
     daily_limit = models.PositiveIntegerField(

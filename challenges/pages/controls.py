@@ -17,7 +17,7 @@ from challenges.authoring import clock, reveal
 from challenges.authoring.editing import edit_challenge
 from challenges.authoring.settings import parse_settings
 from challenges.models import Board, Challenge, Team
-from challenges.models.challenge import State
+from challenges.models.challenge import CLOCK_ORDER, State
 from challenges.refusals import Conflict, Invalid
 from challenges.teams.forming import lock_cohort
 
@@ -42,11 +42,12 @@ class Stage:
 
     @property
     def next_rank(self) -> int:
-        return max(0, self.teams - self.challenge.teams_revealed)
+        shown = self.challenge.revealed_rank
+        return min(self.teams, shown - 1) if shown else self.teams
 
     @property
-    def all_but_finalists(self) -> int | None:
-        return self.teams - FINALISTS if self.next_rank > FINALISTS + 1 else None
+    def below_finalists(self) -> int | None:
+        return FINALISTS + 1 if self.next_rank > FINALISTS + 1 else None
 
 
 def challenge_controls(request: HttpRequest, slug: str) -> HttpResponse:
@@ -85,8 +86,7 @@ def controls(
 def _lead(challenges: Sequence[Challenge]) -> Challenge | None:
     """The one whose clock is shown."""
     by_state = {challenge.state: challenge for challenge in reversed(challenges)}
-    order = (State.OPEN, State.PAUSED, State.WAITING, State.DRAFT, State.CLOSED)
-    return next((by_state[state] for state in order if state in by_state), None)
+    return next((by_state[state] for state in CLOCK_ORDER if state in by_state), None)
 
 
 @transaction.atomic
@@ -120,4 +120,4 @@ def _step(request: HttpRequest, challenge: Challenge, action: str) -> None:
     elif action == "finish" and challenge.state == State.REVEALING:
         reveal.reveal(challenge, by)
     elif sent.get("show", "").isdecimal():
-        reveal.reveal_teams(challenge, int(sent["show"][:9]))
+        reveal.reveal_up_to(challenge, int(sent["show"][:9]))

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from challenges.models import Team
+from challenges.models.challenge import CLOCK_ORDER, State
 from challenges.projector.slides import Line, Slide
 
 
@@ -18,19 +20,18 @@ def overall(slides: Sequence[Slide]) -> Slide | None:
     rows = Team.objects.filter(challenge__slug__in=[slide.key for slide in shown]).order_by("-pk")
     invites = dict(rows.values_list("pk", "invite"))
     keys = {invite: pk for pk, invite in invites.items()}
-    points: dict[int, float] = defaultdict(float)
+    points: dict[int, Fraction] = defaultdict(Fraction)  # floats would split ties
     names = {}
     for slide in shown:
         for line in slide.lines:
             if line.rank and line.key in invites:
                 key = keys[invites[line.key]]
-                points[key] += 100 * (slide.teams - line.rank + 1) / slide.teams
+                points[key] += Fraction(100 * (slide.teams - line.rank + 1), slide.teams)
                 names[key] = line.team
-    totals = sorted(
-        ((round(total), key) for key, total in points.items()), key=lambda t: (-t[0], t[1])
-    )
+    totals = sorted(((total, key) for key, total in points.items()), key=lambda t: (-t[0], t[1]))
     first_with = {total: rank for rank, (total, _) in reversed(list(enumerate(totals, start=1)))}
-    running = next((slide for slide in shown if slide.state != "revealed"), shown[0])
+    by_state = {State[slide.state.upper()]: slide for slide in reversed(shown)}
+    running = next((by_state[state] for state in CLOCK_ORDER if state in by_state), shown[0])
     return replace(
         running,
         state="closed" if running.state == "revealing" else running.state,
@@ -40,7 +41,7 @@ def overall(slides: Sequence[Slide]) -> Slide | None:
         higher_is_better=True,
         board="overall",
         teams=len(totals),
-        lines=[Line(key, names[key], total, first_with[total]) for total, key in totals],
+        lines=[Line(key, names[key], round(total), first_with[total]) for total, key in totals],
         revealed=[],
         podium_since=None,
         recent=[],

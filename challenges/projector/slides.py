@@ -94,7 +94,7 @@ def _build(public: Board) -> Slide:
         teams=boards.teams(board),
         lines=list(map(_line, boards.rows(board, 0, MOST_ROWS))),
         revealed=_revealed(challenge),
-        podium_since=challenge.revealed_at if challenge.teams_revealed else None,
+        podium_since=challenge.revealed_at if challenge.revealed_rank else None,
         recent=recent,
         records=records,
     )
@@ -108,11 +108,12 @@ def _state(challenge: Challenge) -> State:
 
 
 def _revealed(challenge: Challenge) -> list[Line]:
-    if challenge.state != State.REVEALING or not challenge.teams_revealed:
+    if challenge.state != State.REVEALING or not challenge.revealed_rank:
         return []
     private = _board(challenge.slug, Board.Kind.PRIVATE)
-    ranked = [row for row in boards.rows(private, 0, boards.size(private)) if row.rank]
-    return list(map(_line, ranked[::-1][: challenge.teams_revealed][-MOST_ROWS:]))
+    rows = boards.rows(private, 0, boards.size(private))
+    shown = [row for row in rows if row.rank and row.rank >= challenge.revealed_rank]
+    return list(map(_line, shown[:MOST_ROWS][::-1]))
 
 
 def _history(challenge: Challenge) -> tuple[list[Event], list[Event]]:

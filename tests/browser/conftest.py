@@ -23,6 +23,7 @@ def new_device(site):
                 base_url=site.url, timezone_id="Asia/Tokyo", locale="en-GB", **options
             )
             page.on("pageerror", faults.append)
+            page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
             page.on("request", lambda r: r.url.startswith(site.url) or faults.append(r.url))
             return page
 

@@ -79,6 +79,8 @@ def test_a_workshop_from_the_lobby_to_the_podium(site, new_device):
     instructor.get_by_text("Reveal Two spirals").click()
     press(instructor, "Close it and begin")
     expect(wall.locator("#reveal .unknown")).to_have_count(4)
+    expect(wall.locator("#announcement")).to_be_hidden()
+    assert wall.locator("#reveal .caption span").bounding_box()["x"] > 0
     press(instructor, "Show rank 4")
     expect(wall.locator("#reveal .caption")).to_have_text("Laststays at rank 4")
     press(instructor, "Show rank 3")
@@ -122,6 +124,33 @@ def test_the_projector_says_when_requests_hang_and_recovers(new_device):
     for route in hanging[1:]:
         route.continue_()
     expect(wall.get_by_text("The site is not answering")).to_be_hidden()
+
+
+def test_a_long_board_behind_its_baselines_keeps_its_leaders_in_view(new_device):
+    wall = new_device(**WALL, reduced_motion="reduce")
+    answer = wall.request.get("/c/noisy-sine/projector/?json")
+    screen, clock = answer.json(), {"Heldout-Time": answer.headers["heldout-time"]}
+    [slide] = screen["slides"]
+    baselines = [line for line in slide["lines"] if not line["rank"]]
+    teams = [{"key": -n, "team": f"T{n}", "score": 1 + n / 10, "rank": n} for n in range(1, 30)]
+    record = {"at": "2030-01-01T09:00:00Z", "team": "T1", "score": 1.1}
+    slide |= {"lines": baselines + teams, "teams": len(teams), "records": [record]}
+    screen["slides"] = [slide, slide | {"key": "next", "title": "Next"}]
+    wall.route("**/?json", lambda route: route.fulfill(json=screen, headers=clock))
+    wall.clock.install()
+    wall.goto("/c/noisy-sine/projector/")
+    expect(wall.locator("#chart .rung")).to_have_count(len(baselines) - 1)  # one is far off
+    wall.keyboard.press("Space")
+    wall.keyboard.press("ArrowDown")
+    for name in ("T1", "T2", "T3"):
+        expect(wall.locator("#board .pinned").get_by_text(name, exact=True)).to_be_visible()
+
+    # A lead that is taken on another board is still news when that one comes up.
+    screen["slides"][1] |= {"lines": [teams[5] | {"rank": 1}], "announcement": "Taken"}
+    expect(wall.locator("#announcement")).to_have_text("Taken")
+    wall.clock.fast_forward(30_000)
+    wall.keyboard.press("ArrowRight")
+    expect(wall.locator("#board .new-leader .team")).to_have_text("T6", timeout=2_000)
 
 
 def create_workshop(instructor, name, password):

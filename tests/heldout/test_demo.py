@@ -11,6 +11,9 @@ def test_a_simulated_class_competes_on_a_scratch_site(tmp_path):
     scratch, own_data, log = tmp_path / "scratch", tmp_path / "own", tmp_path / "demo.log"
     scratch.mkdir()
     environment = os.environ | {"TMPDIR": str(scratch), "HELDOUT_DATA": str(own_data)}
+    # Nothing listens there, so a demo that used a real site's servers would never start.
+    nowhere = f"127.0.0.1:{free_port()}"
+    environment |= {"DATABASE_URL": f"postgres://{nowhere}/real", "REDIS_URL": f"redis://{nowhere}"}
     environment.pop("DJANGO_SETTINGS_MODULE", None)
     with log.open("w") as output, httpx.Client(trust_env=False) as instructor:
         command = [COMMAND, "demo", "--port", str(free_port())]

@@ -1,3 +1,4 @@
+import os
 import signal
 import sys
 from contextlib import ExitStack
@@ -31,6 +32,9 @@ def demo(host: str, port: int, share: bool, minutes: int) -> None:
     """Rehearse a workshop with a simulated class, on a scratch site."""
     # Until the server takes this signal over, it would leave the scratch folder behind.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    # Its rows, jobs and files must stay out of any real site that the environment names.
+    for service in ("DATABASE", "REDIS", "FILES"):
+        os.environ.pop(f"{service}_URL", None)
     with ExitStack() as cleanup:
         scratch = cleanup.enter_context(TemporaryDirectory(prefix="heldout-demo-"))
 

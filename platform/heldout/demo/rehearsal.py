@@ -57,8 +57,8 @@ class Rehearsal:
             {"name": TITLE, "challenges": originals, "minutes": self._minutes, "team_size": 3},
         )
         # Open to look at, so that the projector needs no sign-in.
-        Cohort.objects.update(simulated=True, members_only=False)
-        workshop = Workshop.objects.get()
+        workshop = Workshop.objects.get(cohort__name=TITLE)
+        Cohort.objects.filter(pk=workshop.cohort_id).update(simulated=True, members_only=False)
         being_made = builds_of(workshop).filter(status__in=Build.WAITING)
         while being_made.exists() and not self._stop.wait(BEAT):
             pass

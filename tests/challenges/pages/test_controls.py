@@ -5,6 +5,7 @@ import pytest
 from django.core.cache import caches
 from django.utils import timezone
 
+from challenges.authoring.editing import edit_team
 from challenges.authoring.reveal import reveal_closed_challenges
 from challenges.models import Challenge
 from tests.people import Person
@@ -146,12 +147,12 @@ def test_the_reveal_goes_from_the_bottom_up_and_devices_wait(
 
     assert "Show rank 3" in press("begin")
     assert revealed() == []
-    press(show=1)
-    assert "Show rank 2" in press(show=1)
+    press(show=3)
+    assert "Show rank 2" in press(show=3)
     assert revealed() == [(3, "student", 1)]
     assert [line["score"] for line in slide(instructor)["lines"]] == [0.9, 0.8, 0.7, 0.5]
 
-    assert "Finish" in press(show=99)
+    assert "Finish" in press(show=1)
     reveal_closed_challenges()
     assert revealed()[-1] == (1, "rival", 2)
     assert student.get("/challenges/toy/leaderboard?board=private").status_code == 403
@@ -166,6 +167,19 @@ def test_the_reveal_goes_from_the_bottom_up_and_devices_wait(
     ]
 
 
+@pytest.mark.parametrize(("leaver", "shown"), [("last", ["second"]), ("second", ["last"])])
+def test_a_team_that_leaves_during_a_reveal_does_not_give_the_winner_away(
+    toy, press, instructor, leaver, shown
+):
+    for name, private in [("winner", 30), ("second", 20), ("last", 10)]:
+        Person(name).score(10, private)
+    press("begin")
+    press(show=2)
+    edit_team(toy.teams.get(name=leaver), {"disqualified": True})
+    assert [line["team"] for line in slide(instructor)["revealed"]] == shown
+    assert "Show the winner" in press(show=2)
+
+
 def test_a_step_waits_for_what_is_still_to_be_scored(toy, instructor, student):
     student.upload()
     for fields in ({"action": "begin"}, {"show": 1}):
@@ -173,7 +187,7 @@ def test_a_step_waits_for_what_is_still_to_be_scored(toy, instructor, student):
             "/c/toy/controls/", {"challenge": toy.pk, **fields}, follow=True
         )
     assert "Still to be scored" in page.text
-    assert Challenge.objects.get().teams_revealed == 0
+    assert Challenge.objects.get().revealed_rank is None
 
 
 def test_the_api_ends_a_reveal_that_is_under_way(press, instructor, student):

@@ -176,7 +176,7 @@ def test_a_reveal_shows_nobody_early_and_its_ranks_close_up(toy, ada, student, r
     for person, private in ((ada, 3), (student, 15), (rival, 30)):
         person.score(10, private)
     reveal.begin_reveal(toy, "tests")
-    reveal.reveal_teams(toy, 2)
+    reveal.reveal_up_to(toy, 2)
     delete(ada)
     assert [line.team for line in slide_of("toy").revealed] == ["student"]
     reveal.reveal(toy)

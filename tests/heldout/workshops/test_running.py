@@ -9,6 +9,8 @@ from challenges.authoring.creating import create_challenge
 from challenges.authoring.editing import close
 from challenges.builtin import BUILTINS
 from challenges.models import Challenge, Cohort, Team
+from challenges.projector.overall import overall
+from challenges.projector.slides import Line, Slide
 from heldout.accounts.models import User
 from tests.people import Person
 from tests.toy import predictions, run_jobs
@@ -71,6 +73,25 @@ def test_the_overall_standing_adds_up_places(guest, start, instructor):
         (3, "Cy", 50),
     ]
     assert not [team for team in Team.objects.all() if team.invite in screen.text]
+
+
+def test_the_overall_clock_runs_while_any_challenge_is_open(start, instructor):
+    start()
+    close(Challenge.objects.get(slug="lab-toy"))
+    slides = instructor.browser.get("/w/lab/projector/?json").json()["slides"]
+    assert [slide["state"] for slide in slides] == ["closed", "open", "open"]
+
+
+def test_the_same_places_in_another_order_tie_overall(guest):
+    guest("Ada"), guest("Bob")
+    keys = dict(Team.objects.filter(challenge__slug="lab-toy").values_list("name", "pk"))
+
+    def slide(**ranks):
+        lines = [Line(keys[name], name, 0, rank) for name, rank in ranks.items()]
+        return Slide("lab-toy", "", "", True, "open", "public", teams=24, lines=lines)
+
+    standing = overall([slide(Ada=1, Bob=2), slide(Ada=2, Bob=15), slide(Ada=15, Bob=1)])
+    assert [line.rank for line in standing.lines] == [1, 1]
 
 
 def test_those_who_join_before_the_challenges_are_made_are_in_them(toy, instructor, visitor):

@@ -29,7 +29,7 @@ export function showBoard(slide, page) {
   board.classList.toggle("paged", skipped > 0);
   const ranks = [];
   // Rows of one slide must not glide into those of the next.
-  const lines = slide.lines.map((line) => ({ key: `${slide.key} ${line.key}`, line }));
+  const lines = (skipped ? teamsOnTop(slide.lines) : slide.lines).map((line) => ({ key: `${slide.key} ${line.key}`, line }));
   keepChildren(rows, lines, newRow, (row, { line }, index) => {
     const isPinned = index < PINNED;
     const slot = isPinned ? index : clamp(index - skipped, PINNED - PER_PAGE, SLOTS + PER_PAGE);
@@ -40,6 +40,12 @@ export function showBoard(slide, page) {
     showLine(row, slide, line);
   });
   write(find(".range", board), range(slide, ranks));
+}
+
+/** Baselines that lead must not take the pinned rows. */
+function teamsOnTop(lines) {
+  const top = lines.filter(({ rank }) => rank).slice(0, PINNED);
+  return [...top, ...lines.filter((line) => !top.includes(line))];
 }
 
 function showLine(row, slide, line) {

@@ -7,6 +7,7 @@ const [LEFT, RIGHT, TOP, BOTTOM] = [2, 392, 32, 150];
 const TIME_AXIS = 196;
 const LABEL_HEIGHT = 22;
 const LONGEST_LABEL = 26;
+const WILD = 10;
 const DAY = 86_400_000;
 
 const chart = find("#chart svg");
@@ -15,7 +16,7 @@ let drawn = null;
 export function showChart(slide) {
   if (slide === drawn) return;
   drawn = slide;
-  const baselines = slide.lines.filter((line) => !line.rank && line.score !== null);
+  const baselines = withoutWild(slide.lines.filter((line) => !line.rank && line.score !== null));
   const best = slide.records.at(-1);
   const start = Date.parse(slide.records[0].at);
   const end = Math.max(Date.parse(slide.recent[0]?.at ?? best.at), start + 60_000);
@@ -34,6 +35,12 @@ export function showChart(slide) {
     svg("text", { x: LEFT, y: TIME_AXIS }, moment(start, end - start)),
     svg("text", { class: "end", x: RIGHT, y: TIME_AXIS }, moment(end, end - start)),
   );
+}
+
+/** The worst baseline is left out where it lies so far off that it would flatten the rest. */
+function withoutWild(baselines) {
+  const [second, worst] = baselines.slice(-2).map(({ score }) => Math.abs(score - baselines[0].score));
+  return baselines.length > 2 && worst > WILD * second ? baselines.slice(0, -1) : baselines;
 }
 
 /** A wild first try would flatten all the rest, so it is cut off at the edge. */

@@ -10,17 +10,22 @@ export function noteNews(slides) {
     const before = known.get(slide.key);
     // After a reload, or on another kind of board, nothing is news.
     const isNext = before?.board === slide.board;
-    const dated = (old, value) =>
-      old?.value === value ? old : { value, at: isNext ? performance.now() : -Infinity };
+    const dated = (old, value, at) => (old?.value === value ? old : { value, at: isNext ? at : -Infinity });
+    const now = performance.now();
     known.set(slide.key, {
       board: slide.board,
-      leader: dated(before?.leader, slide.lines.find(({ rank }) => rank === 1)?.key ?? null),
-      scores: new Map(slide.lines.map(({ key, score }) => [key, dated(before?.scores.get(key), score)])),
+      leader: dated(before?.leader, slide.lines.find(({ rank }) => rank === 1)?.key ?? null, null),
+      scores: new Map(slide.lines.map(({ key, score }) => [key, dated(before?.scores.get(key), score, now)])),
     });
   }
 }
 
-export const hasNewLeader = (slide) => performance.now() - known.get(slide.key).leader.at < LEADER_TIME;
+/** Counted from when the room first sees it, since another slide may be showing. */
+export function hasNewLeader(slide) {
+  const { leader } = known.get(slide.key);
+  leader.at ??= performance.now();
+  return performance.now() - leader.at < LEADER_TIME;
+}
 
 // One upload shifts everybody's points, so those are never marked.
 export const hasNewScore = (slide, line) =>

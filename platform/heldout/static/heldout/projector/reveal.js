@@ -59,7 +59,7 @@ function showTrails(lines, latest, top) {
 
 function showCaption(line) {
   write(find("#reveal .caption bdi"), line?.team ?? "");
-  write(find("#reveal .caption span"), line ? story(line) : "Whose model holds up on rows that nobody has seen?");
+  write(find("#reveal .caption span"), line ? story(line) : "Whose model holds up on new rows?");
 }
 
 function story(line) {
