@@ -49,6 +49,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.load
 	$(BIN)/python -m benchmarks.pipelines
 	$(BIN)/python -m benchmarks.creating
+	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.rungs
 
 lock:

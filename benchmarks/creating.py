@@ -1,37 +1,29 @@
-"""How long a table takes to become a challenge, against reading it and fitting one model.
+"""From a table's upload to its published challenge, against reading it and fitting one model.
 
-Run `python -m benchmarks.creating`. The reference is `pandas.read_csv` and one default
-`HistGradientBoosting` fit, with text as codes. Both sides start with the file in memory and the
-libraries imported. Give your own tables as `--table PATH TARGET`.
+The reference is `pandas.read_csv` and one default `HistGradientBoosting` fit, with text as codes,
+the file in memory and the libraries imported. Add your own tables as `--table PATH TARGET`.
 """
 
 import argparse
 import gzip
 import io
+import tempfile
 import time
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+import httpx
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-from grader.design.choices import Choices
-from grader.design.designing import design
-from grader.grading import grade
+from benchmarks.pipelines import seconds
+from tests.running_site import RunningSite, wait_for
 
-TRIAL = Path("../shared/data/trial")
-TRIAL_TARGETS = {
-    "zoo.csv": "class_type",
-    "cpu_load.csv": "cpu_usage",
-    "titanic.csv": "survived",
-    "wikipedia_page_views.csv": "page_views",
-    "california_housing.csv.gz": "median_house_value",
-    "weather_ww2.csv.gz": "MaxTemp",
-}
 MODELS = {"classification": HistGradientBoostingClassifier}
 MEASUREMENTS = 12
 SECONDS_A_CASE = 4
+TARGET = 5
 
 
 def generated(rows: int, classes: bool) -> bytes:
@@ -47,12 +39,19 @@ def generated(rows: int, classes: bool) -> bytes:
     return table.to_csv(index=False).encode()
 
 
-def create(raw: bytes, target: str) -> str:
-    """All that publishing computes. Returns the task."""
-    made = design(raw, Choices(target), np.random.default_rng(0))
-    for baseline in made.baselines:
-        grade(made.publication.loaded, baseline.predictions)
-    return made.rules.task
+def publish(api: httpx.Client, raw: bytes, target: str) -> str:
+    """Gives the challenge's slug."""
+    choices = {"target": target, "published": "true", "slug": f"c{time.monotonic_ns()}"}
+    sent = api.post("/challenges", data=choices, files={"file": ("table.csv", raw)})
+    assert sent.status_code == 202, sent.text
+
+    def finished() -> dict[str, str] | None:
+        build = api.get(f"/builds/{sent.json()['id']}").json()
+        return None if build["status"] in ("queued", "running") else build
+
+    build = wait_for(finished)
+    assert build["status"] == "done", build["message"]
+    return str(build["slug"])
 
 
 def read_and_fit(raw: bytes, target: str, task: str) -> None:
@@ -63,45 +62,37 @@ def read_and_fit(raw: bytes, target: str, task: str) -> None:
     MODELS.get(task, HistGradientBoostingRegressor)().fit(table, truth)
 
 
-def seconds(contenders: list[Callable[[], object]]) -> np.ndarray:
-    """The least wall and CPU time of each. They take turns, so that other load hits them alike."""
-    rounds = []
-    deadline = time.perf_counter() + SECONDS_A_CASE
+def measure(api: httpx.Client, name: str, raw: bytes, target: str) -> None:
+    """The least time of each side. They take turns, so that other load hits them alike."""
+    task = api.get(f"/challenges/{publish(api, raw, target)}").json()["task"]
+    sides = partial(publish, api, raw, target), partial(read_and_fit, raw, target, task)
+    rounds, deadline = [], time.perf_counter() + SECONDS_A_CASE
     while len(rounds) < 2 or time.perf_counter() < deadline:
-        rounds.append([])
-        for contender in contenders:
-            wall, cpu = time.perf_counter(), time.process_time()
-            contender()
-            rounds[-1].append((time.perf_counter() - wall, time.process_time() - cpu))
-    return np.min(rounds, axis=0)
-
-
-def measure(name: str, raw: bytes, target: str) -> None:
-    task, rows = create(raw, target), raw.count(b"\n") - 1
-    ours, usual = seconds([lambda: create(raw, target), lambda: read_and_fit(raw, target, task)])
-    figures = " | ".join(
-        f"{a:.2f} | {b:.2f} | {a / b:.1f}×" for a, b in zip(ours, usual, strict=True)
-    )
-    print(f"| {name} | {rows:,} | {task} | {figures} |", flush=True)
+        rounds.append([seconds(side) for side in sides])
+    ours, usual = np.min(rounds, axis=0)
+    rows = raw.count(b"\n") - 1
+    print(f"| {name} | {rows:,} | {task} | {ours:.2f} | {usual:.2f} | {ours / usual:.1f}× |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="*", default=[10_000, 100_000, 1_000_000])
-    parser.add_argument("--table", nargs=2, action="append", metavar=("PATH", "TARGET"))
+    parser.add_argument("--table", nargs=2, action="append", default=[], metavar=("PATH", "TARGET"))
     options = parser.parse_args()
-    trial = [(TRIAL / name, target) for name, target in TRIAL_TARGETS.items() if TRIAL.is_dir()]
-    print(
-        "| table | rows | task | creating, s | reference, s | ratio "
-        "| creating, CPU s | reference, CPU s | ratio |\n" + "|---" * 9 + "|"
-    )
-    for file, target in options.table or trial:
-        path = Path(file)
-        raw = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-        measure(path.name, raw, target)
-    for rows in options.rows:
-        for classes in (True, False):
-            measure("generated", generated(rows, classes), "y")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        RunningSite(folder) as site,
+        site.api("instructor", "--instructor") as api,
+    ):
+        print(f"| table | rows | task | publishing, s | reference, s | ratio, at most {TARGET}× |")
+        print("|---" * 6 + "|")
+        for file, target in options.table:
+            path = Path(file)
+            raw = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+            measure(api, path.name, raw, target)
+        for rows in options.rows:
+            for classes in (True, False):
+                measure(api, "generated", generated(rows, classes), "y")
 
 
 if __name__ == "__main__":
