@@ -45,12 +45,13 @@ def requests_per_second(port: int, path: str, viewers: list[Headers]) -> float:
 
 
 def queries(path: str, viewer: Headers) -> str:
-    from django.core.cache import caches
     from django.db import connection
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
-    caches["derived"].clear()
+    from challenges.models.board import derived
+
+    derived.cache_clear()
     counts = []
     for _ in range(2):
         with CaptureQueriesContext(connection) as captured:

@@ -2,9 +2,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.conf import settings
-from django.core.cache import caches
+from django.core.cache import cache
 from django.utils import timezone
 
+from challenges.models.board import derived
 from tests.people import Person
 from tests.running_site import RunningSite
 from tests.servers import Postgres
@@ -13,9 +14,8 @@ from tests.toy import make_toy
 
 @pytest.fixture(autouse=True)
 def _empty_caches():
-    # A rolled-back database hands out the same ids and versions again.
-    for cache in caches.all():
-        cache.clear()
+    cache.clear()
+    derived.cache_clear()  # a rolled-back database hands out the same ids and versions again
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """The calls for everyone."""
 
+from django.conf import settings
 from django.http import FileResponse, HttpRequest, HttpResponse
 from ninja import File, Query, Status, UploadedFile
 from ninja.pagination import paginate
@@ -47,7 +48,9 @@ def get_leaderboard(request: HttpRequest, slug: str, query: Query[BoardQuery]) -
         page = BoardOut(items=items, count=boards.size(found), still_to_score=waiting)
         return page.model_dump_json()
 
-    body = found.cached(f"json:{query.offset}:{query.limit}:{waiting}", as_json)
+    # Only the usual page is kept: all the ways to cut a board would fill the memory.
+    usual = query.offset == 0 and query.limit == settings.NINJA_PAGINATION_PER_PAGE
+    body = found.cached(f"json:{waiting}", as_json) if usual else as_json()
     return HttpResponse(body, content_type="application/json")
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Callable
-from typing import TypeVar, cast
+from functools import lru_cache
+from typing import Any, TypeVar, cast
 
-from django.core.cache import caches
 from django.db import models
 
 from challenges.models.challenge import Assistantship, Challenge
@@ -40,8 +40,17 @@ class Board(models.Model):
         return _cached(self.pk, self.version, name, build)
 
 
+@lru_cache(maxsize=128)
+def derived(board_id: int, version: int) -> dict[str, Any]:
+    """What this process has worked out from one version of a board. It is forgotten together."""
+    return {}
+
+
 def _cached(board_id: int, version: int, name: str, build: Callable[[], T]) -> T:
-    return cast(T, caches["derived"].get_or_set(f"{board_id}:{version}:{name}", build))
+    known = derived(board_id, version)
+    if name not in known:
+        known.setdefault(name, build())
+    return cast(T, known[name])
 
 
 def _whole(board_id: int) -> Board | None:

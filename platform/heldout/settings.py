@@ -114,10 +114,8 @@ CACHES = {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     },
-    # Its keys hold a version from the database, so each process can have its own.
-    "derived": {"BACKEND": "heldout.local_cache.SharedObjects", "OPTIONS": {"MAX_ENTRIES": 2_000}},
 }
-if REDIS_URL:  # so that all processes count together. What is derived is right in each alone
+if REDIS_URL:  # so that all processes count together
     CACHES["default"] = {
         "BACKEND": "heldout.cache.ForgivingRedisCache",
         "LOCATION": REDIS_URL,

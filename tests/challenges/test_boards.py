@@ -1,11 +1,13 @@
 import re
+from itertools import product
 
 import pytest
-from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from challenges.authoring.editing import edit_team
+from challenges.models import Board
+from challenges.models.board import derived
 from challenges.pages import leaderboard
 from tests.people import Person
 
@@ -55,12 +57,24 @@ def test_a_renamed_team_shows_at_once_and_as_text(toy, student):
     assert "&lt;script&gt;x" in student.page("/c/toy/leaderboard/")
 
 
+def test_reading_a_board_in_ever_new_ways_keeps_nothing_more(toy, student):
+    enter(range(5))
+    path = "/api/v1/challenges/toy/leaderboard"
+    whole = student.api.get(path).json()["items"]
+    board = Board.current("toy", Board.Kind.PUBLIC)
+    kept = set(derived(board.pk, board.version))
+    for offset, limit in product(range(3), range(1, 4)):
+        page = student.api.get(f"{path}?offset={offset}&limit={limit}").json()
+        assert page["items"] == whole[offset : offset + limit]
+    assert set(derived(board.pk, board.version)) == kept
+
+
 @pytest.mark.parametrize("path", ["/c/toy/leaderboard/", "/api/v1/challenges/toy/leaderboard"])
 def test_queries_do_not_grow_with_the_teams(toy, student, path):
     client = student.api if path.startswith("/api") else student.browser
 
     def cold_and_warm():
-        caches["derived"].clear()
+        derived.cache_clear()
         counts = []
         for _ in range(2):
             with CaptureQueriesContext(connection) as queries:

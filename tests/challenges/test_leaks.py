@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 import pytest
 from django.apps import apps
-from django.core.cache import caches
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management.color import no_style
 from django.db import connection, transaction
@@ -15,6 +14,7 @@ from challenges.api import router
 from challenges.authoring.editing import close
 from challenges.authoring.reveal import reveal
 from challenges.models import Run, Score, Team
+from challenges.models.board import derived
 from challenges.pages.urls import urlpatterns
 from grader import grading
 from tests.people import Person
@@ -66,7 +66,7 @@ def everything_a_student_gets(private_labels, ending=close):
     """Each response of a whole competition, by route. The site is thrown away afterwards."""
     responses = []
     with transaction.atomic():
-        caches["derived"].clear()
+        derived.cache_clear()
         _count_ids_anew()
         toy = make_toy(truth=solution(PUBLIC + private_labels))
         student, rival = Person("student"), Person("rival")

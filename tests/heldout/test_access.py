@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 import pytest
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
-from django.core.cache import caches
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
@@ -18,6 +17,7 @@ from django.utils import timezone
 
 from challenges.authoring.editing import edit_challenge
 from challenges.models import Build, Cohort, Membership
+from challenges.models.board import derived
 from challenges.teams.cohorts import join_cohort
 from heldout.accounts import first_admin
 from heldout.api import api
@@ -109,7 +109,7 @@ def answer(person, method, path):
     redirects = {"/accounts/login/": "in", "/admin/login/": "in", "/admin/": "out"}
     given = redirects.get(target, str(response.status_code))
     if any(query["sql"].startswith(("INSERT", "UPDATE", "DELETE")) for query in queries):
-        caches["derived"].clear()
+        derived.cache_clear()
         if given in REFUSALS:
             return f"{given}, but it wrote to the database"
         if given == "out":  # admin ends up there after a deletion too

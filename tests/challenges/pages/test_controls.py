@@ -2,12 +2,12 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.core.cache import caches
 from django.utils import timezone
 
 from challenges.authoring.editing import edit_team
 from challenges.authoring.reveal import reveal_closed_challenges
 from challenges.models import Challenge
+from challenges.models.board import derived
 from tests.people import Person
 from tests.toy import run_jobs
 
@@ -86,7 +86,7 @@ def test_a_freeze_shows_nobody_elses_new_scores(press, student, rival, instructo
     Person("newcomer").score(28)
 
     assert everything(student) == before
-    caches["derived"].clear()
+    derived.cache_clear()
     assert everything(student) == before
     assert slide(instructor) == projected
     assert rival.board() == [(1, "student", 0.7), (2, "rival", 0.6)]
