@@ -121,14 +121,14 @@ def still_to_score(board: Board) -> int:
     """On a private board, the submissions that were on time and may yet change it."""
     if board.kind != Board.Kind.PRIVATE:
         return 0
-    waiting = board.challenge.jobs.filter(kind__in=[Job.Kind.SCORE, Job.Kind.RUN]).values(
-        "subject_id"
-    )
-    return (
-        Submission.objects.filter(pk__in=waiting, late=False)
-        .exclude(kind=Submission.Kind.CHECK)
-        .count()
-    )
+    challenge = board.challenge
+    jobs = challenge.jobs.filter(kind__in=[Job.Kind.SCORE, Job.Kind.RUN])
+    waiting = Q(pk__in=jobs.values("subject_id"))
+    # In this order, since a build ends by starting the rescoring.
+    if challenge.is_being_built or challenge.jobs.filter(kind=Job.Kind.RESCORE).exists():
+        waiting |= Q(team__challenge=challenge, status=Submission.Status.SCORED)
+    on_time = Submission.objects.filter(waiting, late=False, team__is_baseline=False)
+    return on_time.exclude(kind=Submission.Kind.CHECK).count()
 
 
 def _rows(board: Board, places: list[_Place], ranked_ahead: int) -> Iterator[Row]:

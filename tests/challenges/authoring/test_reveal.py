@@ -1,10 +1,12 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from challenges.authoring.editing import close, edit_challenge, edit_team
-from challenges.authoring.reveal import reveal_closed_challenges
-from tests.toy import predictions, run_jobs
+from challenges.authoring.reveal import begin_reveal, reveal, reveal_closed_challenges, reveal_up_to
+from challenges.refusals import Conflict
+from tests.toy import LABELS, change_rules, predictions, run_jobs, solution
 
 PRIVATE = "/challenges/toy/leaderboard?board=private"
 
@@ -32,6 +34,20 @@ def test_a_reveal_includes_what_still_waits(toy, student, rival, instructor):
     run_jobs()
     assert student.get(PRIVATE).json()["still_to_score"] == 0
     assert student.board("private") == [(1, "student", 0.9)]
+
+
+def test_a_reveal_announces_nobody_before_a_rescoring_has_ended(toy, student, rival):
+    student.score(20, 25)
+    rival.score(20, 5)
+    change_rules(toy, toy.revision.rules, solution([*LABELS[:30], *(1 - y for y in LABELS[30:])]))
+    begin_reveal(toy, "tests")
+    with pytest.raises(Conflict, match="Still to be scored"):
+        reveal_up_to(toy, 1)
+    reveal(toy)
+    assert student.get(PRIVATE).json()["still_to_score"] == 2
+    run_jobs()
+    assert student.get(PRIVATE).json()["still_to_score"] == 0
+    assert student.board("private")[0][1] == "rival"
 
 
 def test_a_reveal_first_says_whose_extension_it_would_cut(toy, student, instructor):
