@@ -20,7 +20,7 @@ from challenges.models import (
     Team,
 )
 from challenges.standings import touch_boards
-from challenges.teams.forming import lock_cohort
+from challenges.teams.forming import lock_cohort, lock_entrant
 from challenges.teams.naming import free_name, named
 
 UNNAMED = "Unnamed team"
@@ -28,11 +28,14 @@ UNNAMED = "Unnamed team"
 
 def erase_entrant(user: AbstractUser) -> set[str]:
     """Within the transaction that deletes the user. Gives the names that it has removed."""
+    _lock_challenges(user)
+    lock_entrant(user)
+    challenges = _lock_challenges(user)  # they may have entered another meanwhile
     memberships = Membership.objects.filter(user_id=user.pk)
     nicknames: dict[int | None, str] = dict(memberships.values_list("cohort", "nickname"))
     erased = set()
     namesakes = defaultdict(list)
-    for challenge in _lock_challenges(user):
+    for challenge in challenges:
         own = {user.get_username(), str(user), nicknames.get(challenge.cohort_id, "")} - {""}
         names = set(own)
         teams = list(challenge.teams.filter(_ever_joined(user)))

@@ -9,7 +9,7 @@ from challenges.models import Challenge, Cohort, Membership, Team
 from challenges.names import look_alike_key
 from challenges.refusals import Conflict, NotFound
 from challenges.standings import touch_boards
-from challenges.teams.forming import found, lock_cohort, part
+from challenges.teams.forming import found, lock_cohort, lock_entrant, part
 from challenges.teams.naming import bearers
 
 MOST_PEOPLE = 5_000
@@ -19,6 +19,7 @@ MOST_PEOPLE = 5_000
 def join_cohort(user: AbstractUser, cohort: Cohort, nickname: str) -> None:
     """They start as a team of one, in all of its challenges."""
     challenges = lock_cohort(cohort.pk)
+    lock_entrant(user)
     cohort.refresh_from_db()
     if access.role(user, cohort.pk):
         return

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.contrib.auth import get_user_model
 from django.contrib.auth.models import AbstractUser
 from django.db import transaction
 from django.utils import timezone
@@ -11,7 +12,7 @@ from challenges.models import Challenge, Cohort, Member, Membership, Team
 from challenges.models.cohort import new_token
 from challenges.names import look_alike_key
 from challenges.quota import check_merger
-from challenges.refusals import Conflict, NotAllowed, NotFound
+from challenges.refusals import Conflict, NotAllowed, NotFound, NotSignedIn
 from challenges.standings import touch_boards, update_standings
 from challenges.teams.naming import bearers, free_name, free_pseudonym, named
 
@@ -24,10 +25,17 @@ def lock_cohort(cohort_id: int) -> list[Challenge]:
     return list(cohort.challenge_set.select_for_update(no_key=True).order_by("pk"))
 
 
+def lock_entrant(user: AbstractUser) -> None:
+    """Taken after the challenges' locks, so that nobody enters one while they are being deleted."""
+    if not get_user_model().objects.select_for_update(no_key=True).filter(pk=user.pk).exists():
+        raise NotSignedIn("This account has been deleted.")
+
+
 def enter(user: AbstractUser, challenge: Challenge) -> Team:
     """Their team, or a new team of one. Callers hold the challenge's lock."""
     if team := access.find_team(user, challenge):
         return team
+    lock_entrant(user)
     if not access.may_enter(user, challenge):
         raise NotAllowed(f"Only those who have joined “{challenge.cohort}” can take part.")
     return found(user, str(user), [challenge])[0]

@@ -11,12 +11,13 @@ from django.db import connection
 from challenges import files
 from challenges.authoring.creating import replace_contents, stage
 from challenges.authoring.editing import edit_challenge
-from challenges.models import Challenge, Cohort, Member, Submission
+from challenges.models import Challenge, Cohort, Member, Submission, Team
 from challenges.picks import set_picked
 from challenges.refusals import Refusal
 from challenges.teams import forming
 from challenges.teams.cohorts import join_cohort
 from grader.publishing import prepare
+from heldout.accounts.deletion import delete_account
 from heldout.workshops import guests
 from heldout.workshops.models import Workshop
 from heldout.workshops.organising import create_workshop, delete_workshop
@@ -153,3 +154,16 @@ def test_a_challenge_is_deleted_while_its_uploads_are_scored(toy, people, instru
     page = f"/admin/challenges/challenge/{toy.pk}/delete/"
     assert together(partial(instructor.browser.post, page, {"post": "yes"}), run_jobs) == 0
     assert not Challenge.objects.exists()
+
+
+@pytest.mark.parametrize("has_entered", [False, True])
+@pytest.mark.parametrize("head_start", [0, 0.05, 0.15])
+def test_an_account_is_deleted_while_it_uploads(toy, student, has_entered, head_start):
+    def upload():
+        time.sleep(head_start)
+        assert student.upload().status_code in (202, 401)
+
+    if has_entered:
+        student.score(10)
+    assert together(partial(delete_account, student.user), upload) == 0
+    assert not Team.objects.filter(is_baseline=False).exists()
