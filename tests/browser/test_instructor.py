@@ -3,13 +3,27 @@ from playwright.sync_api import expect
 from tests.tables import orchard
 
 
-def test_an_instructor_turns_a_table_into_a_challenge(site, page):
-    password = site.run("adduser", "lecturer", "--instructor").stdout.split()[-1]
+def sign_in(site, page, name):
+    password = site.run("adduser", name, "--instructor").stdout.split()[-1]
     page.goto("/admin/")
-    page.get_by_label("Username").fill("lecturer")
+    page.get_by_label("Username").fill(name)
     page.get_by_label("Password").fill(password)
     page.get_by_role("button", name="Sign in").click()
 
+
+def test_the_status_page_says_when_it_has_lost_the_site(site, page):
+    sign_in(site, page, "operator")
+    page.goto("/admin/status/")
+    warning = page.get_by_text("The site is not answering")
+    expect(warning).to_be_hidden()
+    page.context.set_offline(True)
+    expect(warning).to_be_visible()
+    page.context.set_offline(False)
+    expect(warning).to_be_hidden()
+
+
+def test_an_instructor_turns_a_table_into_a_challenge(site, page):
+    sign_in(site, page, "lecturer")
     page.get_by_role("link", name="New challenge").click()
     table = {"name": "harvest.csv", "mimeType": "text/csv", "buffer": orchard()}
     page.get_by_label("Table").set_input_files(table)
