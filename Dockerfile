@@ -17,6 +17,6 @@ RUN pip install --no-cache-dir --constraint /tmp/heldout/constraints.txt \
     && rm -r /tmp/heldout
 
 USER heldout
-ENV HELDOUT_DATA=/data MPLCONFIGDIR=/tmp/matplotlib PYTHONUNBUFFERED=1
+ENV HELDOUT_DATA=/data HELDOUT_IN_CONTAINER=1 MPLCONFIGDIR=/tmp/matplotlib PYTHONUNBUFFERED=1
 ENTRYPOINT ["heldout"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -7,6 +7,7 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 _PUBLIC = "HELDOUT_URL"
+_CONTAINED = "HELDOUT_IN_CONTAINER"
 # Only `heldout serve` sets these two.
 _LISTENING = "_HELDOUT_LISTENING"
 _TUNNEL = "_HELDOUT_TUNNEL"
@@ -23,6 +24,8 @@ class Reach:
     listening_url: str = ""
     proxy_url: str = ""
     tunnel_url: str = ""
+    is_contained: bool = False
+    """Then nobody else can use this machine's own addresses."""
 
     @classmethod
     def from_environment(cls) -> "Reach":
@@ -30,6 +33,7 @@ class Reach:
             listening_url=os.environ.get(_LISTENING, ""),
             proxy_url=_origin(os.environ.get(_PUBLIC, "")),
             tunnel_url=os.environ.get(_TUNNEL, ""),
+            is_contained=bool(os.environ.get(_CONTAINED)),
         )
 
     def export(self) -> None:

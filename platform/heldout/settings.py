@@ -27,7 +27,7 @@ USE_I18N = False
 
 _reach = Reach.from_environment()
 ALLOWED_HOSTS = _reach.allowed_hosts
-LISTENING_URL = _reach.listening_url
+LISTENING_URL = "" if _reach.is_contained else _reach.listening_url
 PUBLIC_URL = _reach.public_url
 # Only https proves that there is a proxy, and a tunnel's runs on this machine.
 PROXY_MAY_BE_REMOTE = _reach.is_https_only

@@ -58,6 +58,15 @@ def test_the_printed_network_address_works_with_no_settings(tmp_path, own_databa
         assert student.submit_sample() == "scored"
 
 
+def test_a_container_hands_out_none_of_its_own_addresses(tmp_path):
+    with RunningSite(tmp_path, "--host", "0.0.0.0", HELDOUT_IN_CONTAINER="1") as site:
+        assert "on this network" not in site.output
+        published = {"Host": "localhost:9000"}
+        page = httpx.get(f"{site.url}/c/diabetes/", headers=published, trust_env=False).text
+        assert "http://localhost:9000/" in page
+        assert f":{site.port}" not in page
+
+
 def test_a_shared_site_works_at_both_addresses_and_takes_its_tunnel_with_it(tmp_path):
     with RunningSite(tmp_path, "--share", PATH=cloudflared.install(tmp_path)) as site:
         assert f"Others reach it at {cloudflared.URL}/" in site.output

@@ -107,6 +107,8 @@ def _for_others(reach: Reach) -> list[str]:
 
     if reach.public_url:
         return [f"Others reach it at {reach.public_url}/"]
+    if reach.is_contained:
+        return ["That is within the container. Elsewhere, use the host's name and published port."]
     if urls := network_urls(reach.listening_url):
         first, *rest = urls
         return [f"Others on this network reach it at {first}/", *(f"  or {url}/" for url in rest)]
