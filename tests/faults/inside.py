@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 
 from django.core.files.base import ContentFile
 from django.db import connection, transaction
@@ -39,6 +40,20 @@ def rescore(slug, metric):
 
 def attach(slug, name, size):
     attachments.attach(Challenge.objects.get(slug=slug), name, ContentFile(bytes(size)), "tests")
+
+
+def stall_with_lock(slug):
+    """A thread that takes the challenge's lock, and then never moves again."""
+    locked = threading.Event()
+
+    @transaction.atomic
+    def stall():
+        Challenge.lock(Challenge.objects.get(slug=slug).pk)
+        locked.set()
+        threading.Event().wait()
+
+    threading.Thread(target=stall, daemon=True).start()
+    locked.wait()
 
 
 def tries(submission_id):

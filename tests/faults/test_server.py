@@ -68,6 +68,13 @@ def test_a_stalled_worker_wakes_after_its_lease(server, room):
     assert room.check()[held] == 1
 
 
+def test_a_process_that_stalls_with_a_challenges_lock_loses_it(server, room):
+    server.ask("stall_with_lock", room.slug)
+    assert room.upload()
+    assert room.slowest > 10  # so it did wait for the lock
+    room.check()
+
+
 def test_sigterm_lets_a_worker_finish_its_job(server, room):
     with room.uploading():
         held, worker = room.hold_pipeline(), server.worker
