@@ -32,7 +32,7 @@ def run_build(job: Job) -> None:
 
 
 def fail_build(job: Job) -> None:
-    _stop(job, Build.Status.FAILED, "The site failed at this. Its log says why.")
+    _stop(job, Build.Status.FAILED, "The site failed at this. The worker's log says why.")
 
 
 @transaction.atomic

@@ -50,7 +50,7 @@ def rescore(job: Job) -> None:
 
 def abandon(job: Job) -> None:
     with finishing(job) as challenge:
-        challenge.note("Rescoring failed, so the old scores stay. The site's log says why.")
+        challenge.note("Rescoring failed, so the old scores stay. The worker's log says why.")
 
 
 def _take_a_turn(challenge: Challenge, revision: Revision) -> list[Score]:

@@ -39,7 +39,7 @@ def start(job: Job) -> Submission:
     return submission
 
 
-def fail_submission(job: Job, fault: str = "The site's log says why.") -> None:
+def fail_submission(job: Job, fault: str = "The worker's log says why.") -> None:
     with finishing(job):
         Submission.objects.filter(pk=job.subject_id).update(
             status=Submission.Status.FAILED, message=FAILED_MESSAGE, fault=fault

@@ -71,11 +71,22 @@ def _url(service: str, *schemes: str) -> str:
     """With the password from a file, if one is named, so that it stays out of the environment."""
     if not (url := _env.str(f"{service}_URL", default="")):
         return ""
-    parts = urlsplit(url)
+    try:
+        parts = urlsplit(url)
+        _ = parts.port
+    except ValueError:
+        # Without its cause, which would quote a part of the password.
+        raise ImproperlyConfigured(
+            f"{service}_URL is not a valid address. In a password, write / as %2F, ? as %3F, "
+            f"# as %23 and [ as %5B, or use {service}_PASSWORD_FILE."
+        ) from None
     if parts.scheme not in schemes:
         raise ImproperlyConfigured(f"{service}_URL must start with {schemes[0]}://.")
     if file := _env.str(f"{service}_PASSWORD_FILE", default=""):
-        password = quote(Path(file).read_text().strip(), safe="")
+        try:
+            password = quote(Path(file).read_text().strip(), safe="")
+        except OSError as error:
+            raise ImproperlyConfigured(f"{service}_PASSWORD_FILE: {error}.") from error
         host = parts.netloc.rpartition("@")[2]
         return str(parts._replace(netloc=f"{parts.username or ''}:{password}@{host}").geturl())
     return str(url)

@@ -14,7 +14,7 @@ _ADD = "return redis.call('exists', KEYS[1]) == 1 and redis.call('incrby', KEYS[
 
 
 class _Client(RedisCacheClient):
-    def incr(self, key: str, delta: int) -> Any:
+    def incr(self, key: Any, delta: int) -> Any:
         """In one step. Between Django's two a count can expire, and then starts anew for good."""
         if (count := self.get_client(key, write=True).eval(_ADD, 1, key, delta)) is None:
             raise ValueError(f"There is no count {key}.")

@@ -13,6 +13,11 @@ from platformdirs import user_data_path
 VARIABLE = "HELDOUT_DATA"
 
 
+def named_stores() -> set[str]:
+    """The variables that now keep rows or files outside the folder."""
+    return {name for name in ("DATABASE_URL", "FILES_URL") if os.environ.get(name)}
+
+
 @dataclass(frozen=True)
 class DataFolder:
     path: Path
@@ -33,6 +38,16 @@ class DataFolder:
     @property
     def secret(self) -> Path:
         return self.path / "secret"
+
+    def stores(self) -> set[str] | None:
+        """The `named_stores` that its site lives in. None until there is a site."""
+        with self.lock("create"):
+            file = self.path / "stores"
+            return set(file.read_text().split()) if file.exists() else None
+
+    def remember_stores(self) -> None:
+        with self.lock("create"):
+            (self.path / "stores").write_text(" ".join(sorted(named_stores())))
 
     def lock(self, purpose: str) -> BaseFileLock:
         """Whoever holds it can take it again."""

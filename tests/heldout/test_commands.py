@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import httpx
+import pytest
 
 from tests.running_site import COMMAND, RunningSite
 
@@ -36,6 +37,22 @@ def test_a_busy_port_is_refused(tmp_path):
         refused = site.run("serve", "--port", str(site.port))
     assert refused.returncode == 2
     assert "--port" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({"DATABASE_URL": "postgres://ada:hunter2/x@127.0.0.1/site"}, "%2F"),
+        ({"REDIS_URL": "redis://:hunter2#x@127.0.0.1/0"}, "%23"),
+        ({"DATABASE_URL": "postgres:///site", "DATABASE_PASSWORD_FILE": "gone"}, "No such file"),
+    ],
+)
+def test_a_mistyped_setting_is_named_without_its_password(tmp_path, settings, advice):
+    refused = RunningSite(tmp_path, **settings).run("adduser", "ada")
+    assert refused.returncode == 2
+    assert advice in refused.stderr
+    assert "hunter2" not in refused.stderr
+    assert "heldout[server]" not in refused.stderr
 
 
 def test_manage_runs_djangos_commands_on_the_chosen_site(site):

@@ -17,7 +17,7 @@ from challenges.refusals import Conflict
 from heldout.backups import archive, rows, schema, staging
 from heldout.backups.archive import Damaged, Manifest
 from heldout.backups.name_set import NameSet
-from heldout.data_folder import DataFolder
+from heldout.data_folder import DataFolder, named_stores
 
 
 def restore(path: Path, folder: DataFolder, *, replace: bool) -> Manifest:
@@ -45,6 +45,7 @@ def restore(path: Path, folder: DataFolder, *, replace: bool) -> Manifest:
                     for name in added:
                         default_storage.delete(name)
                     raise
+        folder.remember_stores()
         for name in old:
             if name not in new:
                 default_storage.delete(name)
@@ -54,7 +55,8 @@ def restore(path: Path, folder: DataFolder, *, replace: bool) -> Manifest:
 def _check_target(folder: DataFolder, manifest: Manifest, replace: bool) -> None:
     # A site that keeps its rows in another database would still lose its secret.
     loses_secret = manifest.secret != settings.SECRET_KEY and folder.is_in_use()
-    is_taken = loses_secret or _has_tables()
+    lives_elsewhere = (folder.stores() or set()) - named_stores()
+    is_taken = loses_secret or lives_elsewhere or _has_tables()
     if is_taken and not replace:
         raise Conflict("There is a site here already. To delete it for the backup, add --replace.")
     if is_taken and settings.REDIS_URL:

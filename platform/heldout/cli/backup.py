@@ -37,7 +37,7 @@ def backup(path: Path, replace: bool, data: Path | None) -> None:
 @data_option
 def restore(path: Path, replace: bool, data: Path | None) -> None:
     """Bring a site back from a backup, into either database. The site must be stopped."""
-    folder = choose_site(data)
+    folder = choose_site(data, moving=True)
     if folder.is_served_by_another():
         raise Refused(f"{folder.path} is being served. Stop that site first.")
     with folder.lock("serve"), folder.lock("migrate"), starting_django(), _stopping_cleanly():

@@ -57,7 +57,7 @@ def find_challenge(slug: str) -> "Challenge":
     raise Refused(f"There is no challenge “{slug}”. This site has: {slugs}.")
 
 
-def choose_site(data: Path | None, *, must_exist: bool = False) -> DataFolder:
+def choose_site(data: Path | None, *, must_exist: bool = False, moving: bool = False) -> DataFolder:
     """Through the environment, so that child processes find the same site."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "heldout.settings")
     if data:
@@ -67,9 +67,25 @@ def choose_site(data: Path | None, *, must_exist: bool = False) -> DataFolder:
         if must_exist and not folder.secret.exists():
             raise Refused(f"There is no site in {folder.path}. Name it with --data.")
         folder.create()
+        if not moving:
+            _check_stores(folder)
     except OSError as error:
         raise Refused(f"Cannot keep a site in {folder.path}: {error.strerror}.") from error
     return folder
+
+
+def _check_stores(folder: DataFolder) -> None:
+    """In a shell that lacks the server's settings, a command would work on an empty site."""
+    used, named = folder.stores(), data_folder.named_stores()
+    if used is None:
+        return
+    if missing := " and ".join(sorted(used - named)):
+        raise Refused(f"The site in {folder.path} needs {missing}. Use the server's settings.")
+    if new := " and ".join(sorted(named - used)):
+        raise Refused(
+            f"The site in {folder.path} was made without {new}. "
+            "To move it, back it up with its old settings and restore it with the new ones."
+        )
 
 
 def open_site(folder: DataFolder) -> None:
@@ -79,6 +95,9 @@ def open_site(folder: DataFolder) -> None:
 
         if copy := upgrade(folder):
             say(f"Upgraded the database. {copy} is a copy from before.", err=True)
+        if folder.stores() is None:
+            folder.remember_stores()
+            say(f"Made a new site in {folder.path}", err=True)
 
 
 @contextmanager
@@ -91,7 +110,9 @@ def starting_django() -> Iterator[None]:
         django.setup()
         yield
     except ImproperlyConfigured as error:
-        raise Refused(f"{error} A server needs the extra `heldout[server]`.") from error
+        lacks_library = isinstance(error.__cause__ or error.__context__, ImportError)
+        advice = " A server needs the extra `heldout[server]`." if lacks_library else ""
+        raise Refused(f"{error}{advice}") from error
     except OperationalError as error:
         raise Refused(f"The database does not answer: {error}") from error
     except DatabaseError as error:
