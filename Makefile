@@ -53,7 +53,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.rungs
 
 lock:
-	uv pip compile pyproject.toml --quiet --extra dev --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --quiet --extra dev --universal --python-version 3.14 \
 		--no-header --no-annotate --output-file constraints.txt $(ARGS)
 
 $(BIN)/python:

@@ -47,7 +47,7 @@ class Poll:
     headers: dict[str, str]
 
     @classmethod
-    def within(cls, response: Response) -> "Poll | None":
+    def within(cls, response: Response) -> Poll | None:
         trigger = re.search(r'hx-trigger="every (\d+)(m?s)"[^>]*', response.text)
         if trigger is None:
             return None

@@ -27,7 +27,7 @@ def storing(folder: str) -> Iterator[Store]:
 
     try:
         yield store
-    except (OperationalError, InterfaceError):
+    except OperationalError, InterfaceError:
         raise  # the commit may have gone through, and then rows name these files
     except Exception:
         for name in names:

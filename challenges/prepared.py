@@ -15,30 +15,29 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from operator import itemgetter
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Expression, Field, Model, QuerySet, sql
-from django.db.models.query import (  # type: ignore[attr-defined]
+from django.db.models import FETCH_ONE, Expression, Field, Model, QuerySet, sql
+from django.db.models.query import (
     FlatValuesListIterable,
     ModelIterable,
     get_related_populators,
 )
 
-T = TypeVar("T")
 Value = int | float | str | datetime | None
 # Stands for a value while the query is built, so it can be passed on but not looked at.
-Slot: TypeAlias = Any
+type Slot = Any
 Build = Callable[..., QuerySet[Any, Any]]
 
 
-def prepared(build: Callable[..., QuerySet[Any, T]]) -> Callable[..., "Prepared[T]"]:
+def prepared[T](build: Callable[..., QuerySet[Any, T]]) -> Callable[..., Prepared[T]]:
     """For a queryset of models or a `values_list`, that depends on nothing but its arguments."""
     return lambda *values: Prepared(build, values)
 
 
 @dataclass(frozen=True)
-class Prepared(Generic[T]):
+class Prepared[T]:
     build: Build
     values: tuple[Value, ...]
 
@@ -79,8 +78,8 @@ class _Slot(Expression):
         super().__init__(output_field=Field())
         self.position = position
 
-    def as_sql(self, compiler: object, connection: object) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: object, connection: object) -> tuple[str, tuple[Any]]:
+        return "%s", (self,)
 
 
 @dataclass(frozen=True)
@@ -134,7 +133,9 @@ def _as_model(compiler: Any) -> Callable[[list[Any]], Any]:
     """As Django's `ModelIterable`, with `select_related` and without annotations."""
     model, columns = compiler.klass_info["model"], compiler.klass_info["select_fields"]
     names = [compiler.select[column][0].target.attname for column in columns]
-    related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    related = get_related_populators(
+        compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS, FETCH_ONE
+    )
 
     def instance(row: list[Any]) -> Any:
         made = model.from_db(DEFAULT_DB_ALIAS, names, row[columns[0] : columns[-1] + 1])

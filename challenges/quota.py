@@ -36,7 +36,7 @@ class _Past:
     first: datetime | None
 
     @classmethod
-    def of(cls, teams: Sequence[Team]) -> "_Past":
+    def of(cls, teams: Sequence[Team]) -> _Past:
         used = _used(teams).filter(extra=False)
         return cls(**used.aggregate(count=Count("id"), first=Min("received_at")))
 

@@ -42,7 +42,7 @@ class Invalid(Refusal):
     status = HTTPStatus.UNPROCESSABLE_ENTITY
 
     @classmethod
-    def from_problems(cls, problems: Iterable[Mapping[str, Any]]) -> "Invalid":
+    def from_problems(cls, problems: Iterable[Mapping[str, Any]]) -> Invalid:
         """As pydantic lists them."""
         return cls(" ".join(f"{problem['loc'][-1]}: {problem['msg']}." for problem in problems))
 

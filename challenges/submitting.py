@@ -18,7 +18,7 @@ from grader.wording import megabytes
 
 
 def submit(
-    user: AbstractUser, challenge: Challenge, upload: UploadedFile, *, check: bool = False
+    user: AbstractUser, challenge: Challenge, upload: UploadedFile[bytes], *, check: bool = False
 ) -> Submission:
     """With `check`, a pipeline is only fitted on the training rows, which uses no attempt."""
     # Taken once the whole file is here: a slow upload must not outlast a deadline or a reveal.

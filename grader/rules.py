@@ -31,7 +31,7 @@ class Rules:
     min_cluster_size: int | None = None
     custom: CustomMetric | None = None
 
-    def for_students(self) -> "Rules":
+    def for_students(self) -> Rules:
         """Without a custom metric's source, which may hold weights or other secrets."""
         return replace(self, custom=self.custom and replace(self.custom, source=""))
 

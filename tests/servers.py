@@ -179,5 +179,5 @@ class S3(Server):
             if not client.list_buckets()["Buckets"]:
                 client.create_bucket(Bucket="heldout")
             return client.put_object(Bucket="heldout", Key="ready", Body=b"yes")
-        except (BotoCoreError, ClientError):
+        except BotoCoreError, ClientError:
             return False

@@ -1,4 +1,4 @@
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import Model, QuerySet
@@ -9,10 +9,8 @@ from django.utils.text import capfirst
 from challenges import access
 from challenges.models import Challenge
 
-M = TypeVar("M", bound=Model)
 
-
-class InstructedAdmin(admin.ModelAdmin[M]):
+class InstructedAdmin[M: Model](admin.ModelAdmin[M]):
     """Shows an instructor the rows of their own challenges, and no others."""
 
     challenge_path: str

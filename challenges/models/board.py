@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from django.db import models
 
@@ -8,8 +8,6 @@ from challenges.models.challenge import Assistantship, Challenge
 from challenges.models.submission import Submission
 from challenges.models.team import Team
 from challenges.prepared import Slot, prepared
-
-T = TypeVar("T")
 
 
 class Board(models.Model):
@@ -30,12 +28,12 @@ class Board(models.Model):
         return f"The {self.kind} board of {self.challenge}"
 
     @classmethod
-    def current(cls, slug: str, kind: str) -> "Board | None":
+    def current(cls, slug: str, kind: str) -> Board | None:
         """With its challenge, which other requests share. Only the version is read each time."""
         found = _version(slug, str(kind)).first()
         return None if found is None else _cached(*found, "whole", lambda: _whole(found[0]))
 
-    def cached(self, name: str, build: Callable[[], T]) -> T:
+    def cached[T](self, name: str, build: Callable[[], T]) -> T:
         """What `build` gives, worked out once per version."""
         return _cached(self.pk, self.version, name, build)
 
@@ -46,7 +44,7 @@ def derived(board_id: int, version: int) -> dict[str, Any]:
     return {}
 
 
-def _cached(board_id: int, version: int, name: str, build: Callable[[], T]) -> T:
+def _cached[T](board_id: int, version: int, name: str, build: Callable[[], T]) -> T:
     known = derived(board_id, version)
     if name not in known:
         known.setdefault(name, build())

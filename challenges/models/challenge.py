@@ -181,7 +181,7 @@ class Challenge(models.Model):
         return reverse("challenge", args=[self.slug])
 
     @classmethod
-    def lock(cls, challenge_id: int) -> "Challenge":
+    def lock(cls, challenge_id: int) -> Challenge:
         """A fresh copy, held until the transaction ends. Whatever changes a challenge's attempts,
         standings or settings takes this first, so such changes happen one at a time."""
         return cls.objects.select_for_update(no_key=True).get(pk=challenge_id)
@@ -241,7 +241,7 @@ class Challenge(models.Model):
     def downloads(self) -> dict[str, FieldFile]:
         tables = [self.train] if self.hides_test_rows else [self.train, self.test, self.sample]
         extra = {attachment.name: attachment.file for attachment in self.attachments.all()}
-        return dict(zip(TABLE_NAMES, tables, strict=False)) | extra
+        return dict(zip(TABLE_NAMES, tables, strict=False), **extra)
 
 
 class Assistantship(models.Model):

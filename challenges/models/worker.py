@@ -18,11 +18,11 @@ class Worker(models.Model):
         return self.name
 
     @classmethod
-    def live(cls) -> "models.QuerySet[Worker]":
+    def live(cls) -> models.QuerySet[Worker]:
         silence = timedelta(seconds=settings.LEASE_SECONDS)
         return cls.objects.filter(seen_at__gt=timezone.now() - silence)
 
     @classmethod
-    def for_pipelines(cls) -> "Worker":
+    def for_pipelines(cls) -> Worker:
         """One whose sandbox works, if any. With no worker at all, pipelines are taken and wait."""
         return cls.live().order_by("problem").first() or cls()

@@ -36,7 +36,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("result", submission.pk)
 
 
-def _sent_file(request: HttpRequest) -> UploadedFile:
+def _sent_file(request: HttpRequest) -> UploadedFile[bytes]:
     if "source" in request.POST:
         return SimpleUploadedFile("pipeline.py", request.POST["source"].encode())
     uploads = request.FILES.getlist("file")

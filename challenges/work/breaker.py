@@ -3,11 +3,9 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 logger = logging.getLogger(__name__)
 
-T = TypeVar("T")
 REST_SECONDS = 5
 
 
@@ -16,7 +14,7 @@ class Breaker:
         self._service, self._faults = service, faults
         self._rests_until = 0.0
 
-    def call(self, use: Callable[[], T], otherwise: Callable[[], T]) -> T:
+    def call[T](self, use: Callable[[], T], otherwise: Callable[[], T]) -> T:
         if time.monotonic() >= self._rests_until:
             try:
                 return use()

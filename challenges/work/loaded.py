@@ -20,7 +20,7 @@ class Sources:
     rules: Rules
 
     @classmethod
-    def of(cls, challenge: Challenge, revision: Revision) -> "Sources":
+    def of(cls, challenge: Challenge, revision: Revision) -> Sources:
         return cls(
             revision.solution.name, challenge.train.name, challenge.test.name, revision.rules
         )

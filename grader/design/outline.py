@@ -20,7 +20,7 @@ def outline_of(sheet: Sheet) -> Outline:
 
 def _summary(field: Field) -> ColumnSummary:
     rows = np.flatnonzero(~field.gaps)[:_ROWS_FOR_EXAMPLES]
-    top = field.column.head(rows.max(initial=0) + 1)
+    top = field.column.head(int(rows.max(initial=0)) + 1)
     examples = top.cells.take(rows).unique()[:EXAMPLES].to_pylist()
     shown = tuple(shorten(example.strip()) for example in examples)
     return ColumnSummary(field.name, field.type.value, int(field.gaps.sum()), shown)

@@ -43,7 +43,7 @@ class Sheet:
             f"There is no column {quote(name)} {purpose}. Choose from {listing(table.names)}."
         )
 
-    def take(self, rows: Array) -> "Sheet":
+    def take(self, rows: Array) -> Sheet:
         """Read anew, since a footnote among the other rows may have made dates look like text."""
         return replace(self, fields=tuple(read_field(f.column.take(rows)) for f in self.fields))
 

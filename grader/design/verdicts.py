@@ -19,7 +19,7 @@ class Wishes:
     """Both as the table spells them."""
 
     @classmethod
-    def of(cls, sheet: Sheet, target: Field, choices: Choices) -> "Wishes":
+    def of(cls, sheet: Sheet, target: Field, choices: Choices) -> Wishes:
         keep = dict.fromkeys(sheet.find(name, "to keep").name for name in choices.keep)
         drop = dict.fromkeys(sheet.find(name, "to drop").name for name in choices.drop)
         if target.name in keep | drop:

@@ -27,7 +27,7 @@ class Excerpt:
     columns: tuple[Column, ...]
 
     @classmethod
-    def of(cls, features: Sequence[Column]) -> "Excerpt":
+    def of(cls, features: Sequence[Column]) -> Excerpt:
         rows = np.random.default_rng(0).permutation(len(features[0]))[:_KEPT_ROWS].copy()
         return cls(rows, tuple(column.take(rows) for column in features))
 

@@ -23,7 +23,7 @@ class Scale:
     """That of a typical value other than 0, whatever its sign."""
 
     @classmethod
-    def of(cls, values: Array) -> "Scale":
+    def of(cls, values: Array) -> Scale:
         low, high = np.quantile(values, [0.05, 0.95])
         return cls(float(low), float(high), float(values.mean()), _size(values))
 

@@ -92,7 +92,7 @@ class Job:
                 elif pipe == fork.requests:
                     try:
                         unsent = unsent[os.write(pipe, unsent[:_CHUNK]) :]
-                    except (BrokenPipeError, BlockingIOError):
+                    except BrokenPipeError, BlockingIOError:
                         raise self._cause_of_death() from None
                     if not unsent:
                         pipes.unregister(pipe)
@@ -143,7 +143,7 @@ class Job:
     def _exit_code(self) -> int | None:
         try:
             return usage.exit_code(self._fork.pid)
-        except (FileNotFoundError, ProcessLookupError):
+        except FileNotFoundError, ProcessLookupError:
             return -signal.SIGKILL  # an orphan, which `call` tells apart
 
     def _cause_of_death(self) -> Stopped:

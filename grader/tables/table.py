@@ -52,7 +52,7 @@ class Column:
     def __len__(self) -> int:
         return len(self.cells)
 
-    def __getitem__(self, row: int) -> str:
+    def __getitem__(self, row: int | np.integer) -> str:
         return str(self.cells[int(row)].as_py()).strip()
 
     @property
@@ -72,16 +72,16 @@ class Column:
         blank = pc.or_(pc.invert(filled), pc.ascii_is_space(self.cells))
         return np.asarray(blank) if pc.any(blank).as_py() else np.zeros(len(self), dtype=bool)
 
-    def distinct(self) -> tuple["Column", Array]:
+    def distinct(self) -> tuple[Column, Array]:
         """The different cells in order of appearance, and which of them each row holds."""
         encoded = self.cells.dictionary_encode().combine_chunks()
         values = replace(self, cells=pa.chunked_array([encoded.dictionary]))
         return values, encoded.indices.to_numpy()
 
-    def head(self, rows: int) -> "Column":
+    def head(self, rows: int) -> Column:
         return replace(self, cells=self.cells[:rows])
 
-    def take(self, rows: Array) -> "Column":
+    def take(self, rows: Array) -> Column:
         return replace(self, cells=self.cells.take(rows))
 
     def examples(self, mask: Array) -> str:
@@ -118,7 +118,7 @@ class Table:
     def place(self, column: Column) -> int:
         return next(place for place, own in enumerate(self.columns) if own is column)
 
-    def without_header(self) -> "Table":
+    def without_header(self) -> Table:
         """The same table, with what was taken for its header as the first row."""
         columns = (
             replace(c, name="", cells=stacked([column_of("", [c.name]), c]).cells)

@@ -30,7 +30,7 @@ class _Shared(RedisCache):
 
 
 def _forgiving(method: str) -> Any:
-    def call(self: "ForgivingRedisCache", *args: Any, **kwargs: Any) -> Any:
+    def call(self: ForgivingRedisCache, *args: Any, **kwargs: Any) -> Any:
         return _breaker.call(
             lambda: getattr(self.shared, method)(*args, **kwargs),
             lambda: getattr(self.own, method)(*args, **kwargs),

@@ -23,7 +23,7 @@ class DataFolder:
     path: Path
 
     @classmethod
-    def from_environment(cls) -> "DataFolder":
+    def from_environment(cls) -> DataFolder:
         chosen = os.environ.get(VARIABLE) or user_data_path("heldout", appauthor=False)
         return cls(Path(chosen).expanduser().resolve())
 

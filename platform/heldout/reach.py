@@ -28,7 +28,7 @@ class Reach:
     """Then nobody else can use this machine's own addresses."""
 
     @classmethod
-    def from_environment(cls) -> "Reach":
+    def from_environment(cls) -> Reach:
         return cls(
             listening_url=os.environ.get(_LISTENING, ""),
             proxy_url=_origin(os.environ.get(_PUBLIC, "")),

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
-from csp.constants import NONE, SELF
+from django.utils.csp import CSP
 
 from heldout import backends
 from heldout.data_folder import DataFolder
@@ -39,13 +39,11 @@ if _reach.is_https_only:
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        **{f"{kind}-src": [SELF] for kind in ("script", "style", "connect")},
-        **{name: [NONE] for name in ("default-src", "base-uri", "frame-ancestors")},
-        "img-src": [SELF, "data:"],  # the icons in the style sheets
-        "form-action": [SELF],
-    }
+SECURE_CSP = {
+    **{f"{kind}-src": [CSP.SELF] for kind in ("script", "style", "connect")},
+    **{name: [CSP.NONE] for name in ("default-src", "base-uri", "frame-ancestors")},
+    "img-src": [CSP.SELF, "data:"],  # the icons in the style sheets
+    "form-action": [CSP.SELF],
 }
 
 INSTALLED_APPS = [
@@ -69,7 +67,7 @@ MIDDLEWARE = [
     "heldout.proxy.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "challenges.pages.middleware.RefusalMiddleware",  # before CSRF, which reads the body

@@ -18,7 +18,7 @@ from grader.wording import megabytes
 _PARTS = ("train", "test", "solution")
 
 
-def within_limit(file: UploadedFile) -> None:
+def within_limit(file: UploadedFile[bytes]) -> None:
     if (file.size or 0) > TABLE_LIMIT:
         raise ValidationError(f"This file is larger than the limit of {megabytes(TABLE_LIMIT)}.")
 

@@ -70,7 +70,7 @@ def _columns(predictions: Array, lesson: Lesson, solution: Solution) -> list[Col
     if lesson.wanted is Kind.PROBABILITY:
         if (positive := solution.published.answers.positive) is not None:
             return [number_column(solution.target, predictions[:, positive])]
-        return list(map(number_column, solution.classes, predictions.T))
+        return list(map(number_column, solution.classes, predictions.T, strict=True))
     # A line can fall below zero where no value does, and RMSLE would refuse it.
     if lesson.wanted is Kind.NUMBER and lesson.truth.min() >= 0:
         predictions = np.maximum(predictions, 0)

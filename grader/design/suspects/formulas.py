@@ -35,14 +35,14 @@ class Terms:
     trimmed: float
 
     @classmethod
-    def of(cls, fields: Sequence[Field], target: Target, rows: Array) -> "Terms":
+    def of(cls, fields: Sequence[Field], target: Target, rows: Array) -> Terms:
         numbers = [field for field in fields if field.is_ordered]
         table = np.array([field.values[rows] for field in numbers]).reshape(-1, len(rows)).T
         truth = target.field.values if target.field.is_ordered else target.values
         # Without its exceptions, any good predictor of a class would be a perfect one.
         return cls(numbers, table, truth[rows].astype(float), 0 if target.classes else _TRIMMED)
 
-    def logarithms(self) -> "Terms":
+    def logarithms(self) -> Terms:
         """In which a product or a ratio is a sum."""
         table, truth = (np.log(np.abs(np.where(v, v, np.nan))) for v in (self.table, self.truth))
         return Terms(self.fields, table, truth, self.trimmed)
@@ -112,7 +112,7 @@ def comparisons(terms: Terms, spared: Field | None) -> Iterator[tuple[Field, str
     differ = sum(row[:, None] != row for row in (*first, *second))
     enough = 0.8 * _ROWS_COMPARED_FIRST
     candidates = np.argwhere((np.minimum(are_below, are_above) >= enough) & (differ >= enough))
-    for one, other in candidates[:_MOST_MISSES]:
+    for one, other in candidates[:_MOST_MISSES].tolist():
         margins = table[:, one] - table[:, other]
         known = ~np.isnan(margins)
         misses = (np.sum((larger != is_second) & known) for larger in (margins > 0, margins >= 0))

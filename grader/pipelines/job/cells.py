@@ -20,7 +20,7 @@ def read_cells(file: bytes) -> dict[str, str]:
     try:
         cells = json.loads(file)["cells"]
         sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise InputError(
             "The file is no Jupyter notebook. Download it again as .ipynb, or send a .py file."
         ) from None

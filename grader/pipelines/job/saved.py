@@ -41,7 +41,7 @@ def load_saved(file: bytes, filename: str, features: pd.DataFrame, notes: list[s
                 "the model alone, with its preprocessing in one Pipeline."
             )
         unfitted = clone(saved)
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:
         raise InputError(_why_unloadable(error, file)) from None

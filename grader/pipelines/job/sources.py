@@ -27,7 +27,7 @@ def remember(name: str, source: str) -> None:
 def run_source(file: bytes, filename: str) -> dict[str, Any]:
     try:
         source = decode_source(file)
-    except (SyntaxError, UnicodeError, LookupError):
+    except SyntaxError, UnicodeError, LookupError:
         raise InputError(
             "The file is not UTF-8 text. Save it as UTF-8, and send it again."
         ) from None

@@ -93,7 +93,7 @@ class ProbabilityClassifier(Classifier):
     def write(self, predictions: Array) -> list[Column]:
         if predictions.ndim == 1:
             return [number_column(self.training.target, predictions)]
-        return list(map(number_column, self.training.classes, predictions.T))
+        return list(map(number_column, self.training.classes, predictions.T, strict=True))
 
     def _scores(self, model: Model, method: str, rows: pd.DataFrame) -> Array:
         expected = (len(rows), len(self._labels))

@@ -88,5 +88,5 @@ def _first_moments(features: pd.DataFrame) -> dict[str, pd.Timestamp]:
     return {name: column.iloc[0] for name, column in moments.items() if column.notna().all()}
 
 
-def _moments(cells: pd.Series) -> "pd.Series[pd.Timestamp]":
+def _moments(cells: pd.Series) -> pd.Series[pd.Timestamp]:
     return pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)

@@ -112,7 +112,7 @@ def describe_shape(values: Array) -> str:
 def as_numbers(values: Array) -> Array:
     try:
         numbers = values.astype(np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("The model's predictions must be numbers, and some are not.") from None
     if gaps := np.count_nonzero(~np.isfinite(numbers)):
         raise InputError(

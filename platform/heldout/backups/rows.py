@@ -17,7 +17,7 @@ BATCH = 500
 _NUL = re.compile(rb"(?<!\\)((?:\\\\)*)\\u0000")
 
 
-def fields_of(model: type[Model]) -> "dict[str, Field[Any, Any]]":
+def fields_of(model: type[Model]) -> dict[str, Field[Any, Any]]:
     return {field.attname: field for field in model._meta.fields}
 
 

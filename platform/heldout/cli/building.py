@@ -1,7 +1,7 @@
 """What the commands that make a challenge share. They do a worker's job themselves."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,7 +10,6 @@ from heldout.cli.site import Refused, refusing, say
 if TYPE_CHECKING:
     from challenges.models import Build
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 _OPTIONS = [
     click.option("--slug", help="Its address: /c/SLUG/."),
@@ -22,7 +21,7 @@ _OPTIONS = [
 ]
 
 
-def challenge_options(command: Command) -> Command:
+def challenge_options[Command: Callable[..., Any]](command: Command) -> Command:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
@@ -33,9 +32,7 @@ def settings_of(slug: str | None, title: str | None, draft: bool) -> dict[str, A
     return {name: value for name, value in given.items() if value is not None}
 
 
-def build_now(
-    order: Callable[[], "Build"], read: Callable[[], bytes], owner: str | None
-) -> "Build":
+def build_now(order: Callable[[], Build], read: Callable[[], bytes], owner: str | None) -> Build:
     from challenges.authoring.building import carry_out
     from heldout.accounts.models import User
 
@@ -51,7 +48,7 @@ def build_now(
     return build
 
 
-def announce(build: "Build") -> None:
+def announce(build: Build) -> None:
     assert build.challenge is not None
     verb = "Published" if build.challenge.published else "Drafted"
     say(f"{verb} “{build.challenge}” at {build.challenge.get_absolute_url()}")

@@ -50,7 +50,7 @@ def create(
     announce(build)
 
 
-def _show(preview: "Preview") -> None:
+def _show(preview: Preview) -> None:
     from challenges.templatetags.heldout import score
 
     settled = preview.settled

@@ -48,7 +48,7 @@ def harmless(text: str) -> str:
     return "".join(c for c in text.rstrip() if c.isprintable() or c in "\n\t")
 
 
-def find_challenge(slug: str) -> "Challenge":
+def find_challenge(slug: str) -> Challenge:
     from challenges.models import Challenge
 
     if challenge := Challenge.objects.filter(slug=slug).first():

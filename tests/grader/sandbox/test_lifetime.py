@@ -29,7 +29,7 @@ def is_dead(pid):
     """An orphan stays a zombie in a container whose first process reaps nothing."""
     try:
         return "zombie" in Path(f"/proc/{pid}/status").read_text()
-    except (FileNotFoundError, ProcessLookupError):
+    except FileNotFoundError, ProcessLookupError:
         return True
 
 
