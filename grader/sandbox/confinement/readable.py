@@ -5,6 +5,7 @@ import platform
 import re
 import sys
 import sysconfig
+import zoneinfo
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
@@ -13,7 +14,7 @@ _SYSTEM = (
     "/etc/ld.so.cache",
     "/etc/localtime",
     "/sys/devices/system/cpu",
-    "/usr/share/zoneinfo",
+    *zoneinfo.TZPATH,
 )
 PROC_FILES = ("/proc/cpuinfo", "/proc/meminfo", "/proc/self/maps", "/proc/self/status")
 """threadpoolctl, for one, finds the loaded libraries in `maps`."""
