@@ -39,7 +39,11 @@ class Effects:
 
 
 def effects_of(statement: ast.stmt, origins: Origins) -> Effects:
-    scope = symtable.symtable(ast.unparse(statement), "statement", "exec")
+    try:
+        scope = symtable.symtable(ast.unparse(statement), "statement", "exec")
+    except SyntaxError:  # such as Jupyter's `await`, which then fails only a model that needs it
+        names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+        return Effects(binds={name.id for name in names if isinstance(name.ctx, ast.Store)})
     reads = {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_referenced()}
     binds = {s.get_name() for s in scope.get_symbols() if s.is_assigned() or s.is_imported()}
     inner = set(_inner_globals(scope))

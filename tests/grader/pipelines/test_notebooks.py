@@ -50,6 +50,7 @@ def test_a_students_whole_notebook_is_scored(run_cells):
         "model = Telling(2).fit(X, y)",
         "%%time\nmodel = Telling(2)",
         "%time model = Telling(2)",
+        "model = Telling(2)\nasync with session() as web:\n    reply = await web.send(model)",
         "  model = Telling(2)",
         "if __name__ == '__main__':\n    model = Telling(2)",
         "model.set_params(alpha=2)",
