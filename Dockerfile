@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.14-slim
 
 # LightGBM's wheel, for one, expects the system's OpenMP.
 RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 \

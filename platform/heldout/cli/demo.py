@@ -52,7 +52,7 @@ def _simulate(site_url: str, minutes: int, stop: Event) -> None:
     from heldout.demo.browser import Browser
 
     try:
-        # An answer proves that the server has forked, which it must not do amid these imports.
+        # The port opens before the site has loaded.
         Browser(site_url).get("/healthz")
         from heldout.demo.rehearsal import LOBBY_SECONDS, Rehearsal
 

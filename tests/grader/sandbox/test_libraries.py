@@ -67,7 +67,7 @@ def loaded(name):
     [
         ("numpy.ones(10**8)", "MemoryError"),
         # The buffer that each further thread of a matrix product asks for.
-        ("[loaded('openblas64').blas_memory_alloc(0) for _ in range(4)]", "OpenBLAS"),
+        ("[loaded('scipy.libs').blas_memory_alloc(0) for _ in range(4)]", "OpenBLAS"),
         ("ctypes.CDLL('libstdc++.so.6')._Znwm(10**9)  # operator new", "bad_alloc"),
         ("loaded('libgomp').GOMP_parallel(None, None, 64, 0)", "libgomp"),
     ],
