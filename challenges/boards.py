@@ -55,10 +55,6 @@ class _Place(NamedTuple):
     entries: int
 
 
-def size(board: Board) -> int:
-    return board.cached("size", _standings(board.pk).count)
-
-
 def teams(board: Board) -> int:
     return board.cached("teams", _ranked(board.pk).count)
 
@@ -164,11 +160,6 @@ def _places(board_id: Slot) -> QuerySet[Standing, Any]:
 def _own_place(board_id: Slot, challenge_id: Slot, user_id: Slot) -> QuerySet[Standing, Any]:
     team = Member.objects.filter(challenge_id=challenge_id, user_id=user_id).values("team")[:1]
     return Standing.objects.filter(board=board_id, team=team).values_list(*_Place._fields)
-
-
-@prepared
-def _standings(board_id: Slot) -> QuerySet[Standing]:
-    return Standing.objects.filter(board=board_id)
 
 
 @prepared

@@ -1,5 +1,6 @@
 """Which submission stands for a team on each board. Callers hold the challenge's lock."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -54,12 +55,28 @@ def update_standings(challenge: Challenge, team: Team | None = None, unseen: boo
         for _, entries in groupby(_entries(challenge, team), attrgetter("team_id"))
         for standing in _standings(challenge, boards, list(entries))
     ]
+    _replace(challenge, team, standings)
+    touch_boards(challenge, unseen)
+
+
+def clear_standings(challenge: Challenge, team: Team | None = None) -> None:
+    """Before deleting teams or submissions, whose cascade would leave the boards' sizes wrong."""
+    _replace(challenge, team, [])
+    touch_boards(challenge)
+
+
+def _replace(challenge: Challenge, team: Team | None, standings: list[Standing]) -> None:
+    growth = Counter(standing.board_id for standing in standings)
     if team:
+        growth.subtract(_boards_with(team.pk).all())
         _standings_of(team.pk).delete()
     else:
+        challenge.boards.update(size=0)
         Standing.objects.filter(board__challenge=challenge).delete()
     Standing.objects.bulk_create(standings)
-    touch_boards(challenge, unseen)
+    for board_id, change in growth.items():
+        if change:
+            _board(board_id).compute(size=F("size") + change)
 
 
 def touch_boards(challenge: Challenge, unseen: bool = False) -> None:
@@ -70,6 +87,16 @@ def touch_boards(challenge: Challenge, unseen: bool = False) -> None:
 @prepared
 def _boards(challenge_id: Slot) -> QuerySet[Board]:
     return Board.objects.filter(challenge=challenge_id)
+
+
+@prepared
+def _board(board_id: Slot) -> QuerySet[Board]:
+    return Board.objects.filter(pk=board_id)
+
+
+@prepared
+def _boards_with(team_id: Slot) -> QuerySet[Standing, int]:
+    return Standing.objects.filter(team=team_id).values_list("board", flat=True)
 
 
 @prepared

@@ -61,5 +61,7 @@ class Person:
 
     def board(self, board="public", slug="toy"):
         """(rank, team, score) for each team, without the baselines."""
-        items = self.get(f"/challenges/{slug}/leaderboard?board={board}").json()["items"]
+        page = self.get(f"/challenges/{slug}/leaderboard?board={board}").json()
+        items = page["items"]
+        assert page["count"] == len(items)
         return [(row["rank"], row["team"], row["score"]) for row in items if not row["baseline"]]

@@ -45,7 +45,7 @@ def get_leaderboard(request: HttpRequest, slug: str, query: Query[BoardQuery]) -
 
     def as_json() -> str:
         items = boards.rows(found, query.offset, query.limit)
-        page = BoardOut(items=items, count=boards.size(found), still_to_score=waiting)
+        page = BoardOut(items=items, count=found.size, still_to_score=waiting)
         return page.model_dump_json()
 
     # Only the usual page is kept: all the ways to cut a board would fill the memory.

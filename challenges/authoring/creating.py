@@ -11,7 +11,7 @@ from challenges import files
 from challenges.authoring.settings import lock_slugs, validate
 from challenges.models import Board, Challenge, Revision
 from challenges.refusals import Conflict
-from challenges.standings import touch_boards
+from challenges.standings import clear_standings, touch_boards
 from challenges.teams.forming import enter_cohort, lock_cohort
 from challenges.teams.naming import free_name, named
 from challenges.work.scoring import record
@@ -75,6 +75,7 @@ def replace_contents(challenge_id: int, contents: Contents) -> Challenge:
     check_replaceable(challenge)
     files.delete_files_of(challenge)
     challenge.jobs.all().delete()
+    clear_standings(challenge)
     challenge.teams.all().delete()
     contents.revision.save()
     for name, value in {**contents.tables, "revision": contents.revision}.items():

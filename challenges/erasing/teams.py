@@ -6,7 +6,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db.models import QuerySet
 
 from challenges.models import Challenge, Job, Submission, Team
-from challenges.standings import update_standings
+from challenges.standings import clear_standings
 from challenges.work.jobs import enqueue
 
 
@@ -18,6 +18,7 @@ def shared_until(team: Team, user: AbstractUser) -> datetime | None:
 
 def delete_team(challenge: Challenge, team: Team) -> None:
     _drop_jobs(challenge, team.submissions.all())
+    clear_standings(challenge, team)
     team.delete()
 
 
@@ -25,9 +26,9 @@ def retire_team(challenge: Challenge, team: Team, keep_until: datetime) -> None:
     """Off the boards. What it sent until then stays, since it counts against those who left."""
     alone = team.submissions.filter(received_at__gt=keep_until)
     _drop_jobs(challenge, alone)
+    clear_standings(challenge, team)
     alone.delete()
     Team.objects.filter(pk=team.pk).update(disqualified=True)
-    update_standings(challenge, team)
 
 
 def _drop_jobs(challenge: Challenge, submissions: QuerySet[Submission]) -> None:

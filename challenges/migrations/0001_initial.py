@@ -366,6 +366,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("version", models.PositiveBigIntegerField(default=0)),
+                ("size", models.PositiveIntegerField(default=0)),
                 (
                     "challenge",
                     models.ForeignKey(

@@ -20,6 +20,8 @@ class Board(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     # Rises whenever the standings or the challenge change. It serves as ETag and cache key.
     version = models.PositiveBigIntegerField(default=0)
+    # Of its standings, since counting them would make a read grow with the teams.
+    size = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["challenge", "kind"], name="one_of_a_kind")]

@@ -27,7 +27,7 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     kind = Board.Kind.PRIVATE if request.GET.get("board") == "private" else Board.Kind.PUBLIC
     board = access.find_board(request.user, slug, kind)
     viewer = AnonymousUser() if student_view.is_on(request) else request.user
-    page = Paginator(range(boards.size(board)), PAGE_ROWS).get_page(request.GET.get("page"))
+    page = Paginator(range(board.size), PAGE_ROWS).get_page(request.GET.get("page"))
     waiting = boards.still_to_score(board)
     may_see_private = access.may_see_board(viewer, board.challenge, Board.Kind.PRIVATE)
     shown = f"{kind}.{page.number}.{may_see_private:d}"

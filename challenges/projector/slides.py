@@ -111,7 +111,7 @@ def _revealed(challenge: Challenge) -> list[Line]:
     if challenge.state != State.REVEALING or not challenge.revealed_rank:
         return []
     private = _board(challenge.slug, Board.Kind.PRIVATE)
-    rows = boards.rows(private, 0, boards.size(private))
+    rows = boards.rows(private, 0, private.size)
     shown = [row for row in rows if row.rank and row.rank >= challenge.revealed_rank]
     return list(map(_line, shown[:MOST_ROWS][::-1]))
 

@@ -13,7 +13,7 @@ from challenges.models.cohort import new_token
 from challenges.names import look_alike_key
 from challenges.quota import check_merger
 from challenges.refusals import Conflict, NotAllowed, NotFound, NotSignedIn
-from challenges.standings import touch_boards, update_standings
+from challenges.standings import clear_standings, touch_boards, update_standings
 from challenges.teams.naming import bearers, free_name, free_pseudonym, named
 
 _NO_INVITATION = "This invitation is no longer valid. Ask the team for its current link."
@@ -181,5 +181,6 @@ def _merge(old: Team, new: Team) -> None:
     Member.objects.filter(team=old).update(team=new)
     new.extra_attempts += old.extra_attempts
     new.save(update_fields=["extra_attempts", "merged"])
+    clear_standings(old.challenge, old)
     old.delete()
     update_standings(new.challenge, new)
