@@ -1,6 +1,7 @@
 """Which of a notebook's variables a statement reads and changes, judged from its text."""
 
 import ast
+import re
 import symtable
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -39,11 +40,9 @@ class Effects:
 
 
 def effects_of(statement: ast.stmt, origins: Origins) -> Effects:
-    try:
-        scope = symtable.symtable(ast.unparse(statement), "statement", "exec")
-    except SyntaxError:  # such as Jupyter's `await`, which then fails only a model that needs it
-        names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-        return Effects(binds={name.id for name in names if isinstance(name.ctx, ast.Store)})
+    # Jupyter allows these words outside a function. symtable does not, and they name nothing.
+    source = re.sub(r"\b(async|await) ", "", ast.unparse(statement))
+    scope = symtable.symtable(source, "statement", "exec")
     reads = {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_referenced()}
     binds = {s.get_name() for s in scope.get_symbols() if s.is_assigned() or s.is_imported()}
     inner = set(_inner_globals(scope))

@@ -139,3 +139,16 @@ def test_a_notebook_without_a_model_is_told_so(run_cells):
 @pytest.mark.parametrize("file", [b"model = 1", b"[]", b'{"cells": [1]}', b"\xff"])
 def test_other_files_are_no_notebooks(run, file):
     assert "no Jupyter notebook" in error(run("cpu-load", file, "lab.ipynb"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "model.set_params(alpha=await best())",
+        "async for alpha in tuned():\n    model.alpha = alpha",
+    ],
+)
+def test_an_awaited_change_to_the_model_is_not_passed_over(run_cells, change):
+    result = run_cells("model = Telling(1)", change)
+    assert result.outcome is None
+    assert "outside" in result.message
