@@ -1,6 +1,9 @@
 """How far a baseline's score is eased, so that a model as good does not lose to it by luck."""
 
+import math
 from dataclasses import dataclass
+
+import numpy as np
 
 from grader.matching.submission import read_predictions
 from grader.metrics.metric import Kind
@@ -9,6 +12,8 @@ from grader.statistics.bootstrap import resample
 
 # Of the baseline's own score. benchmarks/thresholds.py measures what other multiples would do.
 STANDARD_ERRORS = 3.0
+# A baseline that by luck gets no row wrong shows no noise, so labels always count this much.
+_LEAST_ERROR_IN_ROWS = 2
 _DRAWS = 200
 # scikit-learn scores a clustering, at a millisecond or two a draw.
 _DRAWS_OF_CLUSTERS = 50
@@ -30,10 +35,14 @@ def allowance(solution: Solution, predictions: bytes) -> Allowance:
     It is 0 where the metric is undefined, as a custom one is outside the sandbox.
     """
     predicted, _ = read_predictions(predictions, solution.published)
-    draws = _DRAWS_OF_CLUSTERS if solution.metrics[0].takes is Kind.CLUSTER else _DRAWS
+    kind = solution.metrics[0].takes
 
     def on(part: Part) -> float:
-        bootstrap = resample(solution, part, draws)
-        return STANDARD_ERRORS * bootstrap.standard_error(bootstrap.scores(predicted))
+        bootstrap = resample(solution, part, _DRAWS_OF_CLUSTERS if kind is Kind.CLUSTER else _DRAWS)
+        scores = bootstrap.scores(predicted)
+        if np.isnan(scores).all():
+            return 0.0
+        least = _LEAST_ERROR_IN_ROWS / len(part.rows) if kind is Kind.LABEL else 0
+        return STANDARD_ERRORS * math.hypot(bootstrap.standard_error(scores), least)
 
     return Allowance(on(solution.public), on(solution.private) if solution.private else None)

@@ -1,0 +1,21 @@
+import numpy as np
+
+
+def macro(hits, totals):
+    return np.mean(hits / np.maximum(totals, 1))
+
+
+def accuracy(matrix):
+    return matrix.trace() / matrix.sum()
+
+
+def macro_precision(matrix):
+    return macro(matrix.diagonal(), matrix.sum(axis=0))
+
+
+def macro_recall(matrix):
+    return macro(matrix.diagonal(), matrix.sum(axis=1))
+
+
+def macro_f1(matrix):
+    return macro(2 * matrix.diagonal(), (matrix + matrix.T).sum(axis=0))

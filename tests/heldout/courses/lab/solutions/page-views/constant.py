@@ -1,0 +1,5 @@
+from sklearn.dummy import DummyRegressor
+
+
+def build_model():
+    return DummyRegressor()
