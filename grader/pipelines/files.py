@@ -1,6 +1,8 @@
 """Which files are pipelines."""
 
-SOURCE, NOTEBOOK, SKOPS = ".py", ".ipynb", ".skops"
+from grader.usercode import NOTEBOOK, SOURCE
+
+SKOPS = ".skops"
 SUFFIXES = (SOURCE, NOTEBOOK, SKOPS, ".joblib", ".pkl", ".pickle")
 SIZE_LIMIT = 50_000_000
 

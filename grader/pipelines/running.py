@@ -7,16 +7,28 @@ from grader.grading import grade
 from grader.metrics.metric import Array
 from grader.outcomes import MetricFault, Rejected
 from grader.pipelines.dataset import Dataset
-from grader.pipelines.replies import LONGEST_OUTPUT, Fault, read_notes, read_predictions, safe_text
+from grader.pipelines.replies import read_predictions
 from grader.pipelines.run import Run, Stage, Verdict
 from grader.pipelines.trial import score_trial
 from grader.sandbox import Job, Limits, Sandbox, Stop, Stopped
 from grader.tables.writer import write_csv
-from grader.wording import megabytes
+from grader.usercode.replies import LONGEST_OUTPUT, Fault, read_notes, safe_text
+from grader.usercode.stops import explain_stop
 
 _STEPS = "grader.pipelines.job.steps"
 PRELOAD = (_STEPS, "grader.pipelines.job.warmup")
 
+_STOPS = {
+    Stop.TIME: (Verdict.OUT_OF_TIME, "Try a smaller search, fewer folds or a simpler model."),
+    Stop.MEMORY: (
+        Verdict.OUT_OF_MEMORY,
+        "Look for a step that makes very many columns, such as a high degree or one-hot encoded "
+        "names.",
+    ),
+    Stop.OUTPUT: (Verdict.TOO_MUCH_OUTPUT, "Print less, and turn verbose off."),
+    Stop.DISK: (Verdict.TOO_MUCH_OUTPUT, "A model needs to save nothing."),
+    Stop.CRASH: (Verdict.ERROR, ""),
+}
 _HIDDEN_FAULT = Run(
     Verdict.HIDDEN_FAULT,
     "The model was fitted, but gave no usable predictions for the test rows. Those rows are "
@@ -86,38 +98,6 @@ def _failed(run: Run, fault: Fault | Stopped, job: Job, limits: Limits) -> Run:
     run = replace(run, output=_output(job))
     if isinstance(fault, Fault):
         return replace(run, verdict=Verdict.ERROR, message=fault.message, traceback=fault.traceback)
-    verdict, message = _explain(fault.reason, limits)
+    verdict, advice = _STOPS[fault.reason]
+    message = f"{explain_stop(fault.reason, limits)} {advice}".strip()
     return replace(run, verdict=verdict, message=message)
-
-
-def _explain(reason: Stop, limits: Limits) -> tuple[Verdict, str]:
-    match reason:
-        case Stop.TIME:
-            return Verdict.OUT_OF_TIME, (
-                f"The run passed the time limit of {limits.seconds:g} s. Try a smaller search, "
-                "fewer folds or a simpler model."
-            )
-        case Stop.MEMORY:
-            return Verdict.OUT_OF_MEMORY, (
-                f"The run passed the memory limit of {_size(limits.memory)}. Look for a step that "
-                "makes very many columns, such as a high degree or one-hot encoded names."
-            )
-        case Stop.OUTPUT:
-            return Verdict.TOO_MUCH_OUTPUT, (
-                f"The run printed more than the limit of {_size(limits.output)}. Print less, and "
-                "turn verbose off."
-            )
-        case Stop.DISK:
-            return Verdict.TOO_MUCH_OUTPUT, (
-                f"The run wrote more than the limit of {_size(limits.disk)} to files. A model "
-                "needs to save nothing."
-            )
-        case Stop.CRASH:
-            return Verdict.ERROR, (
-                "The run ended abruptly, without a Python error. Look for a call that ends the "
-                "process, or a library that crashes."
-            )
-
-
-def _size(size: int) -> str:
-    return megabytes(size) if size >= 1_000_000 else f"{size / 1000:g} kB"

@@ -43,11 +43,15 @@ class Job:
             # Only the site's own code has run so far.
             reason = self.output.strip().rpartition("\n")[2] or error
             raise SandboxError(f"The sandbox could not start a job: {reason}") from error
-        self._deadline = time.monotonic() + limits.seconds
+        self._deadline = self._time_limit = time.monotonic() + limits.seconds
 
     @property
     def output(self) -> str:
         return replies.storable(self._printed[: self._limits.output].decode(errors="replace"))
+
+    def allow(self, seconds: float) -> None:
+        """Stop the job after this long from now, or at its time limit if that comes first."""
+        self._deadline = min(self._time_limit, time.monotonic() + seconds)
 
     def call(self, function: str, /, **kwargs: object) -> replies.Reply:
         """Call `package.module:function` in the job. Once stopped, a job stays so."""

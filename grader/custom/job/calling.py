@@ -14,9 +14,10 @@ from grader.custom.job.frames import solution_frame, submission_frame
 from grader.custom.sheet import Sheet
 from grader.metrics.metric import Array
 from grader.outcomes import InputError
-from grader.pipelines.job.faults import report, show_warnings_once
-from grader.pipelines.job.seeding import seed_everything
-from grader.pipelines.job.sources import new_module, remember
+from grader.pipelines.job.hints import hint_for
+from grader.usercode.job.faults import report, show_warnings_once
+from grader.usercode.job.seeding import seed_everything
+from grader.usercode.job.sources import new_module, remember
 
 _FILE = "metric.py"
 _FORM = "score(solution, submission, row_id_column_name)"
@@ -33,7 +34,7 @@ def call(source: str, sheet: Sheet, predictions: Array) -> dict[str, object]:
     except MemoryError:
         raise
     except BaseException as error:
-        message, traceback = report(error, pd.DataFrame())
+        message, traceback = report(error, hint_for(error, pd.DataFrame()))
         return {"fault": traceback or message, "objection": _objection(error)}
 
 

@@ -6,11 +6,11 @@ from pathlib import PureWindowsPath
 from sklearn.utils import get_tags
 
 from grader.outcomes import InputError
-from grader.pipelines.files import NOTEBOOK, SOURCE
 from grader.pipelines.job.notebook import run_notebook
 from grader.pipelines.job.saved import load_saved
-from grader.pipelines.job.sources import run_source
 from grader.tasks.learners.learner import Learner, Model, Variables
+from grader.usercode import NOTEBOOK, SOURCE
+from grader.usercode.job.sources import run_source
 
 _BUILDER, _MODEL = "build_model", "model"
 _EXAMPLE = "such as make_pipeline(StandardScaler(), Ridge())"

@@ -15,9 +15,9 @@ from sklearn.base import clone
 
 from grader.outcomes import InputError
 from grader.pipelines.files import SKOPS
-from grader.pipelines.job.faults import summary
-from grader.pipelines.job.sources import new_module
 from grader.tasks.learners.learner import Model
+from grader.usercode.job.faults import summary
+from grader.usercode.job.sources import new_module
 from grader.wording import count, listing
 
 _SEND_SOURCE = "Send the source instead: a .py file with build_model()."

@@ -3,10 +3,11 @@
 import pickle
 from collections.abc import Callable
 
-from grader.pipelines.job.faults import report, show_warnings_once
+from grader.pipelines.job.hints import hint_for
 from grader.pipelines.job.loading import load_model
-from grader.pipelines.job.seeding import seed_everything
 from grader.tasks.learners.learner import Fitted, Learner
+from grader.usercode.job.faults import report, show_warnings_once
+from grader.usercode.job.seeding import seed_everything
 
 Reply = dict[str, object]
 
@@ -41,5 +42,5 @@ def _attempt(step: Callable[[], object]) -> Reply:
     except MemoryError:
         raise
     except BaseException as error:
-        message, traceback = report(error, _learner.training.features)
+        message, traceback = report(error, hint_for(error, _learner.training.features))
         return {"message": message, "traceback": traceback}

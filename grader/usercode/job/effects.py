@@ -6,12 +6,13 @@ import symtable
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-# The site fits the model again, so methods that start like this leave it as it was.
-_USES = ("fit", "partial_fit", "transform", "predict", "decision_function", "score", "get_")
+# Methods that start like this leave their object as it was.
+_USES = ("transform", "predict", "decision_function", "score", "get_")
+_FITS = ("fit", "partial_fit")
 # These change their object even where their result is used.
 _CHANGES = ("set_params", "set_output", "pop", "setdefault")
 _CHANGE_ARGUMENT = ("setattr", "shuffle")
-_CHANGE_LIBRARY = ("seed", "set_config")
+_CHANGE_LIBRARY = ("seed", "set_config", "setrecursionlimit")
 
 Import = ast.Import | ast.ImportFrom
 Origins = Mapping[str, ast.stmt]
@@ -39,7 +40,8 @@ class Effects:
         return bool(self.binds or self.reads - self.alters)
 
 
-def effects_of(statement: ast.stmt, origins: Origins) -> Effects:
+def effects_of(statement: ast.stmt, origins: Origins, refitted: bool = False) -> Effects:
+    """A fit changes nothing of a model that is `refitted` afterwards."""
     # Jupyter allows these words outside a function. symtable does not, and they name nothing.
     source = re.sub(r"\b(async|await) ", "", ast.unparse(statement))
     scope = symtable.symtable(source, "statement", "exec")
@@ -54,7 +56,7 @@ def effects_of(statement: ast.stmt, origins: Origins) -> Effects:
         methods = [part for part in statement.body if isinstance(part, ast.FunctionDef)]
         now = _names_in(*body).union(*(effects_of(method, origins).reads for method in methods))
         return Effects(reads | (now & inner), inner, binds, always_binds=True)
-    alters = set(_altered(statement, origins))
+    alters = set(_altered(statement, origins, _USES + _FITS if refitted else _USES))
     return Effects(
         reads | inner | alters,
         inner,
@@ -93,19 +95,19 @@ def _is_setup(statement: ast.stmt) -> bool:
     return isinstance(statement, Import) and "sklearn.experimental" in ast.unparse(statement)
 
 
-def _altered(tree: ast.AST, origins: Origins) -> Iterator[str]:
+def _altered(tree: ast.AST, origins: Origins, uses: tuple[str, ...]) -> Iterator[str]:
     for node in ast.walk(tree):
         if name := _set_by(node):
             yield name
         match node:
             # A method whose result is dropped was called for what it does to its object.
             case ast.Expr(ast.Call(func=ast.Attribute(value=owner, attr=method))):
-                name = None if method.startswith(_USES) else _root(owner)
+                name = None if method.startswith(uses) else _root(owner)
                 if name and not isinstance(origins.get(name), Import):
                     yield name
             case ast.Call(func=ast.Name(id=called)):
                 if isinstance(function := origins.get(called), ast.FunctionDef):
-                    yield from _altered_through(node, function, origins)
+                    yield from _altered_through(node, function, origins, uses)
             case ast.For(target=target, iter=items):
                 if _names_in(target) & set(map(_set_by, ast.walk(node))):
                     yield from _names_in(items)
@@ -125,7 +127,9 @@ def _set_by(node: ast.AST) -> str | None:
     return None
 
 
-def _altered_through(call: ast.Call, function: ast.FunctionDef, origins: Origins) -> Iterator[str]:
+def _altered_through(
+    call: ast.Call, function: ast.FunctionDef, origins: Origins, uses: tuple[str, ...]
+) -> Iterator[str]:
     """What a call changes by way of the notebook's own function: globals and arguments."""
     positional = (parameter.arg for parameter in (*function.args.posonlyargs, *function.args.args))
     given = dict(zip(positional, call.args, strict=False))
@@ -133,7 +137,7 @@ def _altered_through(call: ast.Call, function: ast.FunctionDef, origins: Origins
     shared = effects_of(function, origins).reads_later
     # Without the function itself, or a recursive one would be followed for ever.
     others = {name: origin for name, origin in origins.items() if origin is not function}
-    for name in _altered(function, others):
+    for name in _altered(function, others, uses):
         if name in shared:
             yield name
         elif name in given and (root := _root(given[name])):

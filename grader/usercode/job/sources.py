@@ -24,16 +24,26 @@ def remember(name: str, source: str) -> None:
     linecache.cache[name] = (len(source), None, [f"{line}\n" for line in source.split("\n")], name)
 
 
-def run_source(file: bytes, filename: str) -> dict[str, Any]:
+def read_source(file: bytes) -> str:
     try:
-        source = decode_source(file)
+        return decode_source(file)
     except SyntaxError, UnicodeError, LookupError:
         raise InputError(
             "The file is not UTF-8 text. Save it as UTF-8, and send it again."
         ) from None
-    remember(filename, source)
+
+
+def new_script(filename: str) -> dict[str, Any]:
+    """The variables of a file that is imported, so that its main block does not run."""
     variables = new_module("submission")
     variables["__file__"] = filename
     sys.argv = [filename]
+    return variables
+
+
+def run_source(file: bytes, filename: str) -> dict[str, Any]:
+    source = read_source(file)
+    remember(filename, source)
+    variables = new_script(filename)
     exec(compile(source, filename, "exec"), variables)
     return variables

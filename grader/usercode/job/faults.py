@@ -6,12 +6,9 @@ import traceback
 import warnings
 from pathlib import Path
 
-import pandas as pd
-
 import grader
 from grader.outcomes import InputError
-from grader.pipelines.job.hints import hint_for
-from grader.pipelines.job.sources import OWN_FILES
+from grader.usercode.job.sources import OWN_FILES
 
 MOST_WARNINGS = 10
 _LONGEST_SUMMARY = 400
@@ -30,12 +27,12 @@ _SERVER_FOLDER = re.compile(
 )
 
 
-def report(error: BaseException, features: pd.DataFrame) -> tuple[str, str]:
-    """The message, with a hint where there is one, and the traceback."""
+def report(error: BaseException, hint: str = "") -> tuple[str, str]:
+    """The message, with the hint where there is one, and the traceback."""
     if isinstance(error, InputError):
         return str(error), ""
     trace, headline = _own_traceback(error), summary(error)
-    message = "\n".join(filter(None, [headline, hint_for(error, features)]))
+    message = "\n".join(filter(None, [headline, hint]))
     return message, "" if trace == headline else trace
 
 

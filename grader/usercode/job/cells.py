@@ -24,10 +24,10 @@ def read_cells(file: bytes) -> dict[str, str]:
         raise InputError(
             "The file is no Jupyter notebook. Download it again as .ipynb, or send a .py file."
         ) from None
-    return {f"cell {number}": _as_python(source) for number, source in enumerate(sources, 1)}
+    return {f"cell {number}": without_magics(source) for number, source in enumerate(sources, 1)}
 
 
-def _as_python(source: str) -> str:
+def without_magics(source: str) -> str:
     if (magic := _CELL_MAGIC.match(source)) and magic[1] not in _TRANSPARENT:
         return ""
     lines = re.split(r"\r\n?|\n", source)
