@@ -2,14 +2,13 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.util import decode_source
 
 from grader.outcomes import InputError
 from grader.sandbox.replies import storable
-from grader.wording import megabytes, quote
+from grader.usercode.job.sources import read_source
+from grader.wording import listing, megabytes
 
 SOURCE_LIMIT = 1_000_000
 _MOST_NAMES = 50
@@ -25,6 +24,7 @@ class Outline:
     """The functions at the top level."""
     forbidden: tuple[str, ...]
     files: tuple[str, ...]
+    files_line: int
 
 
 def files_named(source: bytes) -> tuple[str, ...]:
@@ -43,13 +43,10 @@ def read_outline(source: bytes) -> Outline:
     _check_takes(definitions["visible_cases"], 0, "visible_cases()")
     if "hidden_cases" in definitions:
         _check_takes(definitions["hidden_cases"], 1, "hidden_cases(rng)")
-    return Outline(
-        tree,
-        storable(ast.get_docstring(tree) or ""),
-        definitions,
-        _names(tree, "FORBIDDEN", _DOTTED_NAME, "sklearn.metrics"),
-        _names(tree, "FILES", _FILE_NAME, "weather.csv"),
-    )
+    forbidden, _ = _names(tree, "FORBIDDEN", _DOTTED_NAME, "sklearn.metrics")
+    files, files_line = _names(tree, "FILES", _FILE_NAME, "weather.csv")
+    instructions = storable(ast.get_docstring(tree) or "")
+    return Outline(tree, instructions, definitions, forbidden, files, files_line)
 
 
 def _parse(source: bytes) -> ast.Module:
@@ -59,12 +56,7 @@ def _parse(source: bytes) -> ast.Module:
             "and name them in FILES."
         )
     try:
-        text = decode_source(source)
-    except SyntaxError, UnicodeError, LookupError:
-        raise InputError("The file is not UTF-8 text. Save it as UTF-8.") from None
-    try:
-        with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
-            return ast.parse(text)
+        return ast.parse(read_source(source))
     except SyntaxError as error:
         raise InputError(f"Line {error.lineno or 1}: this is not Python ({error.msg}).") from None
     except RecursionError, MemoryError:
@@ -79,31 +71,36 @@ def _check_takes(function: ast.FunctionDef, given: int, form: str) -> None:
         raise InputError(f"Line {function.lineno}: define {function.name} as {form}.")
 
 
-def _names(tree: ast.Module, constant: str, form: re.Pattern[str], example: str) -> tuple[str, ...]:
-    advice = f'Set it once, to a list that is written out: {constant} = ["{example}"].'
-    names: tuple[str, ...] | None = None
-    for node in tree.body:
-        match node:
-            case (
-                ast.Assign(targets=[ast.Name(id=name)], value=value)
-                | ast.AnnAssign(target=ast.Name(id=name), value=value)
-                | ast.AugAssign(target=ast.Name(id=name), value=value)
-                | ast.Expr(
-                    ast.Call(func=ast.Attribute(ast.Name(id=name), "append" | "extend")) as value
-                )
-            ) if name == constant:
-                if names is not None or (names := _texts(value)) is None:
-                    raise InputError(f"Line {node.lineno}: {constant} cannot be read. {advice}")
-                if len(names) > _MOST_NAMES:
-                    raise InputError(
-                        f"Line {node.lineno}: {constant} may hold {_MOST_NAMES} names."
-                    )
-                for bad in (each for each in names if not form.fullmatch(each)):
-                    raise InputError(
-                        f"Line {node.lineno}: {constant} holds {quote(bad)}, which is no plain "
-                        f'name such as "{example}".'
-                    )
-    return names or ()
+def _names(
+    tree: ast.Module, constant: str, form: re.Pattern[str], example: str
+) -> tuple[tuple[str, ...], int]:
+    """The constant's list, and its line."""
+    settings = [node for node in tree.body if _changed_by(node) == constant]
+    if not settings:
+        return (), 0
+    line, names = settings[-1].lineno, _texts(getattr(settings[-1], "value", None))
+    if names is None or len(settings) > 1 or len(names) > _MOST_NAMES:
+        raise InputError(
+            f"Line {line}: {constant} cannot be read. Set it once, to a list of up to "
+            f'{_MOST_NAMES} names that is written out: {constant} = ["{example}"].'
+        )
+    if odd := listing(name for name in names if not form.fullmatch(name)):
+        raise InputError(
+            f'Line {line}: {constant} holds {odd}. Give plain names, such as "{example}".'
+        )
+    return names, line
+
+
+def _changed_by(node: ast.stmt) -> str | None:
+    match node:
+        case (
+            ast.Assign(targets=[ast.Name(id=name), *_])
+            | ast.AnnAssign(target=ast.Name(id=name))
+            | ast.AugAssign(target=ast.Name(id=name))
+            | ast.Expr(ast.Call(func=ast.Attribute(value=ast.Name(id=name))))
+        ):
+            return name
+    return None
 
 
 def _texts(node: ast.expr | None) -> tuple[str, ...] | None:

@@ -1,0 +1,113 @@
+"""Run those statements of a student's file that the functions depend on, and no others."""
+
+import ast
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from grader.exercises.job.forbidden import Watch
+from grader.exercises.running import Program
+from grader.outcomes import InputError
+from grader.usercode import NOTEBOOK
+from grader.usercode.job.cells import read_cells, without_magics
+from grader.usercode.job.dependencies import Dependencies
+from grader.usercode.job.sources import new_module, new_script, read_source
+from grader.usercode.job.statements import Statement, read_statements
+from grader.wording import listing, quote
+
+
+def load_functions(program: Program, watch: Watch, notes: list[str]) -> dict[str, Any]:
+    """Adds to `notes` as it goes, since they may explain a later error."""
+    if program.filename.lower().endswith(NOTEBOOK):
+        # The name that Jupyter gives it.
+        variables = new_module("__main__")
+        statements = list(read_statements(read_cells(program.file), refitted=False))
+    else:
+        variables = new_script(program.filename)
+        cells = {program.filename: without_magics(read_source(program.file))}
+        statements = [each for each in read_statements(cells, refitted=False) if not _is_main(each)]
+    statements = list(_without_reuse(statements, program.functions, notes))
+    dependencies = Dependencies(statements)
+    # A file that names none of them is run whole: its own error says more than that they lack.
+    needed = dependencies.of(*program.functions) or set(range(len(statements)))
+    numbers = sorted(needed | dependencies.setup)
+    watch.check_text(statements[number] for number in numbers)
+    for number in numbers:
+        try:
+            exec(watch.watched(statements[number].compiled()), variables)
+        except Exception:
+            # Such as `from plotting import *`, which the functions may well do without.
+            if number in needed:
+                raise
+    if len(numbers) < len(statements) and _prints(statements, set(numbers)):
+        notes.append("Only the lines that the functions depend on were run.")
+    return _functions(variables, program.functions, watch, notes)
+
+
+def _is_main(statement: Statement) -> bool:
+    node = statement.code
+    return (
+        isinstance(node, ast.If)
+        and ast.unparse(node.test) == "__name__ == '__main__'"
+        and not node.orelse
+    )
+
+
+def _prints(statements: list[Statement], run: set[int]) -> bool:
+    """Whether the student may miss the effect of a line that was left out."""
+    return any(
+        number not in run and not (each.effects.binds or _is_docstring(each))
+        for number, each in enumerate(statements)
+    )
+
+
+def _is_docstring(statement: Statement) -> bool:
+    return isinstance(statement.code, ast.Expr) and isinstance(statement.code.value, ast.Constant)
+
+
+def _without_reuse(
+    statements: Iterable[Statement], functions: Collection[str], notes: list[str]
+) -> Iterator[Statement]:
+    """After `def r2`, the line `r2 = r2_score(y, p)` would put a number in its place."""
+    defined: set[str] = set()
+    for statement in statements:
+        node, names = statement.code, statement.effects.binds & defined
+        if isinstance(node, str) or all(_redefines(node, name) for name in names):
+            defined |= {name for name in functions if _has_def(node, name)}
+            yield statement
+        else:
+            notes.append(
+                f"The line {quote(statement.first_line)} was left out, since it uses the name of "
+                f"your function {min(names)} for something else."
+            )
+
+
+def _has_def(node: ast.stmt | str, name: str) -> bool:
+    if isinstance(node, ast.FunctionDef | str):
+        return getattr(node, "name", None) == name
+    return any(isinstance(each, ast.FunctionDef) and each.name == name for each in ast.walk(node))
+
+
+def _redefines(node: ast.stmt, name: str) -> bool:
+    match node:
+        case ast.Assign(value=ast.Lambda() | ast.Name()):
+            return True
+        case ast.Assign(value=ast.Call(args=[ast.Name(id=wrapped), *_])) if wrapped == name:
+            return True
+    return _has_def(node, name)
+
+
+def _functions(
+    variables: dict[str, Any], names: Collection[str], watch: Watch, notes: list[str]
+) -> dict[str, Any]:
+    functions = {name: variables[name] for name in names if callable(variables.get(name))}
+    missing = listing(name for name in names if name not in functions)
+    if not functions:
+        raise InputError(
+            f"The file defines none of the functions that are asked for: {missing}. Start from "
+            "the skeleton, and keep its functions at the top level, under their names."
+        )
+    if missing:
+        notes.append(f"These functions are missing, so their cases fail: {missing}.")
+    for name, function in functions.items():
+        watch.check_function(name, function)
+    return functions
