@@ -207,8 +207,8 @@ def find_submission(viewer: Viewer, submission_id: int) -> Submission:
     """For its team and its challenge's instructors."""
     user = signed_in(viewer)
     for submission in _submission(submission_id).all():
-        challenge = submission.team.challenge
-        is_own = is_member(user, submission.team) and may_read(user, challenge)
+        challenge = submission.sender.challenge
+        is_own = is_member(user, submission.sender) and may_read(user, challenge)
         if is_own or may_instruct(user, challenge):
             return submission
     raise NotFound(f"You have no submission {submission_id}.")
@@ -217,7 +217,7 @@ def find_submission(viewer: Viewer, submission_id: int) -> Submission:
 @prepared
 def _submission(submission_id: Slot) -> QuerySet[Submission]:
     related = ("team__challenge__revision", "team__challenge__cohort")
-    return Submission.objects.select_related(*related).filter(pk=submission_id)
+    return Submission.objects.select_related(*related).filter(pk=submission_id, team__isnull=False)
 
 
 def is_member(user: AbstractUser, team: Team) -> bool:

@@ -12,7 +12,7 @@ from challenges.standings import update_standings
 
 @transaction.atomic
 def set_picked(user: AbstractUser, submission: Submission, picked: bool) -> None:
-    challenge = Challenge.lock(submission.team.challenge_id)
+    challenge = Challenge.lock(submission.sender.challenge_id)
     team = challenge.teams.get(submissions=submission)
     if not is_member(user, team):
         raise NotAllowed("Only a team can choose its final picks.")

@@ -1,5 +1,8 @@
 """Refusing an oversized request before its body is read."""
 
+from collections.abc import Callable, Mapping
+from typing import Any
+
 from django.http import HttpRequest
 
 from challenges.access import may_teach
@@ -14,6 +17,15 @@ _FORM_OVERHEAD = 2**14
 _THREE_TABLES = 3 * TABLE_LIMIT + _ORDINARY_REQUEST
 
 
+def _of_challenge(address: Mapping[str, Any]) -> int | None:
+    challenge = Challenge.objects.filter(slug=address.get("slug")).first()
+    return largest_upload(challenge) if challenge else None
+
+
+# Each knows some addresses by their arguments. The apps above this one add their own.
+UPLOAD_LIMITS: list[Callable[[Mapping[str, Any]], int | None]] = [_of_challenge]
+
+
 def check_length(request: HttpRequest) -> None:
     declared = request.META.get("CONTENT_LENGTH", "")
     if not declared and "HTTP_TRANSFER_ENCODING" in request.META:
@@ -21,10 +33,8 @@ def check_length(request: HttpRequest) -> None:
     length = int(declared) if declared.isdecimal() else 0
     if length <= _ORDINARY_REQUEST:
         return
-    slug = request.resolver_match.kwargs.get("slug") if request.resolver_match else None
-    if challenge := Challenge.objects.filter(slug=slug).first():
-        limit = largest_upload(challenge)
-    else:
-        limit = _THREE_TABLES if may_teach(request.user) else _ORDINARY_REQUEST
+    address = request.resolver_match.kwargs if request.resolver_match else {}
+    limit = next(filter(None, (find(address) for find in UPLOAD_LIMITS)), None)
+    limit = limit or (_THREE_TABLES if may_teach(request.user) else _ORDINARY_REQUEST)
     if length > limit + _FORM_OVERHEAD:
         raise TooLarge(f"That is more than the limit of {megabytes(limit)}. Send a smaller file.")

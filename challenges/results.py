@@ -1,7 +1,7 @@
 """All that a student may see of a submission. Pages and API show nothing else."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db.models import QuerySet
@@ -25,25 +25,25 @@ class RunResult:
     traceback: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Result:
     id: int
-    challenge: str
+    challenge: str | None = None
     kind: str
     filename: str
     received_at: datetime
     late: bool
-    disqualified: bool
-    picked: bool
+    disqualified: bool = False
+    picked: bool = False
     status: str
     message: str
-    notes: list[str]
-    public_score: float | None
-    private_score: float | None
-    public_metrics: dict[str, float | None] | None
-    private_metrics: dict[str, float | None] | None
-    place_in_line: int | None
-    run: RunResult | None
+    notes: list[str] = field(default_factory=list)
+    public_score: float | None = None
+    private_score: float | None = None
+    public_metrics: dict[str, float | None] | None = None
+    private_metrics: dict[str, float | None] | None = None
+    place_in_line: int | None = None
+    run: RunResult | None = None
 
     @property
     def is_waiting(self) -> bool:
@@ -79,7 +79,7 @@ def results_of(submissions: Iterable[Submission]) -> list[Result]:
     finished = [s for s in pipelines if s.status not in Submission.WAITING]
     scores, runs, places = {}, {}, {}
     if scored:
-        scores = {score.submission_id: score for score in _current_scores(scored)}
+        scores = {score.submission_id: score for score in current_scores(scored)}
     if finished:
         runs = {run.submission_id: run for run in Run.objects.filter(submission__in=finished)}
     if any(s.status == Submission.Status.QUEUED for s in pipelines):
@@ -87,8 +87,8 @@ def results_of(submissions: Iterable[Submission]) -> list[Result]:
     return [_result(s, scores.get(s.pk), runs.get(s.pk), places.get(s.pk)) for s in submissions]
 
 
-def _current_scores(submissions: list[Submission]) -> Iterable[Score]:
-    revision_id = submissions[0].team.challenge.revision_id
+def current_scores(submissions: list[Submission]) -> Iterable[Score]:
+    revision_id = submissions[0].sender.challenge.revision_id
     if len(submissions) == 1:  # as for every page that waits for its result
         return _score(revision_id, submissions[0].pk).all()
     return Score.objects.filter(revision_id=revision_id, submission__in=submissions)
@@ -102,7 +102,7 @@ def _score(revision_id: Slot, submission_id: Slot) -> QuerySet[Score]:
 def _result(
     submission: Submission, score: Score | None, run: Run | None, place: int | None
 ) -> Result:
-    challenge = submission.team.challenge
+    challenge = submission.sender.challenge
     notes = list(run.notes) if run else []
     # A note on a pipeline's predictions could carry what it saw of hidden test rows.
     if score and not (run and challenge.hides_test_rows):
@@ -119,7 +119,7 @@ def _result(
         filename=submission.filename,
         received_at=submission.received_at,
         late=submission.late,
-        disqualified=submission.disqualified or submission.team.disqualified,
+        disqualified=submission.disqualified or submission.sender.disqualified,
         picked=submission.picked,
         status=submission.status,
         message=submission.message,

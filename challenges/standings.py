@@ -1,7 +1,7 @@
 """Which submission stands for a team on each board. Callers hold the challenge's lock."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
@@ -52,7 +52,7 @@ def update_standings(challenge: Challenge, team: Team | None = None, unseen: boo
     boards = {board.kind: board for board in _boards(challenge.pk).all()}
     standings = [
         standing
-        for _, entries in groupby(_entries(challenge, team), attrgetter("team_id"))
+        for _, entries in groupby(counted_entries(challenge, team), attrgetter("team_id"))
         for standing in _standings(challenge, boards, list(entries))
     ]
     _replace(challenge, team, standings)
@@ -114,7 +114,9 @@ def is_after_freeze(challenge: Challenge, scored_at: datetime | None) -> bool:
 
 
 def final_ids(challenge: Challenge, team: Team) -> set[int]:
-    return {entry.submission_id for entry in _finals(challenge, list(_entries(challenge, team)))}
+    return {
+        entry.submission_id for entry in finals(challenge, list(counted_entries(challenge, team)))
+    }
 
 
 def counted_scores(challenge: Challenge) -> QuerySet[Score]:
@@ -131,7 +133,7 @@ def _counted(revision_id: int) -> QuerySet[Score]:
     )
 
 
-def _entries(challenge: Challenge, team: Team | None) -> Iterator[Entry]:
+def counted_entries(challenge: Challenge, team: Team | None) -> Iterator[Entry]:
     """Team by team."""
     if team:
         return (Entry(*row) for row in _team_entries(challenge.revision_id, team.pk).all())
@@ -145,10 +147,14 @@ def _team_entries(revision_id: Slot, team_id: Slot) -> QuerySet[Score, Any]:
     return _counted(revision_id).filter(submission__team=team_id).values_list(*_ENTRY_COLUMNS)
 
 
-def _finals(challenge: Challenge, entries: list[Entry]) -> list[Entry]:
-    """The team's picks, filled up with its best public submissions."""
+def finals(
+    challenge: Challenge, entries: list[Entry], worth: Callable[[Entry], float] = lambda entry: 0
+) -> list[Entry]:
+    """The team's picks, filled up with its best public submissions, of those worth the most."""
     metric = challenge.revision.metric
-    by_preference = sorted(entries, key=lambda e: (not e.picked, _order(metric, e, e.public)))
+    by_preference = sorted(
+        entries, key=lambda e: (not e.picked, -worth(e), _order(metric, e, e.public))
+    )
     return by_preference[: challenge.final_picks]
 
 
@@ -161,7 +167,7 @@ def _standings(
     contenders = {
         Board.Kind.PUBLIC: [(entry, entry.public) for entry in seen],
         Board.Kind.LIVE: [(entry, entry.public) for entry in entries],
-        Board.Kind.PRIVATE: [(entry, entry.private) for entry in _finals(challenge, entries)],
+        Board.Kind.PRIVATE: [(entry, entry.private) for entry in finals(challenge, entries)],
     }
     for kind, candidates in contenders.items():
         defined = [(e, scores) for e, scores in candidates if scores.get(metric.name) is not None]

@@ -64,12 +64,12 @@ def admit(challenge: Challenge, filename: str, size: int, *, check: bool) -> Sub
             raise Invalid("This challenge takes no pipelines. Send a file of predictions.")
         if problem := Worker.for_pipelines().problem:
             raise Conflict(f"Pipelines are off on this site. {problem}")
-        _check_size(size, SIZE_LIMIT, "Send the source in a .py file, not a fitted model.")
+        check_size(size, SIZE_LIMIT, "Send the source in a .py file, not a fitted model.")
         return Submission.Kind.CHECK if check else Submission.Kind.PIPELINE
     if check or not challenge.takes_predictions:
         why = "Only a pipeline can be checked" if check else "This challenge takes pipelines only"
         raise Invalid(f"{why}. Send a file that ends in one of {', '.join(SUFFIXES)}.")
-    _check_size(size, challenge.revision.upload_limit, "Send only the ids and your predictions.")
+    check_size(size, challenge.revision.upload_limit, "Send only the ids and your predictions.")
     return Submission.Kind.PREDICTIONS
 
 
@@ -77,6 +77,6 @@ def largest_upload(challenge: Challenge) -> int:
     return max(challenge.revision.upload_limit, SIZE_LIMIT if challenge.takes_pipelines else 0)
 
 
-def _check_size(size: int, limit: int, advice: str) -> None:
+def check_size(size: int, limit: int, advice: str) -> None:
     if size > limit:
         raise TooLarge(f"This file is larger than the limit of {megabytes(limit)}. {advice}")

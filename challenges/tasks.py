@@ -20,6 +20,7 @@ class Handler:
     give_up: Callable[[Job], None]
 
 
+# The apps above this one add their own.
 HANDLERS: dict[str, Handler] = {
     Job.Kind.SCORE: Handler(scoring.score_submission, scoring.fail_submission),
     Job.Kind.RUN: Handler(pipelines.run_submission, scoring.fail_submission),

@@ -12,7 +12,7 @@ from challenges import access
 from challenges.admin import challenge_pages, new_challenge
 from challenges.admin.instructed import InstructedAdmin, changes
 from challenges.admin.rendering import done
-from challenges.authoring.editing import FIXED_BY_REVEAL, edit_challenge
+from challenges.authoring.editing import edit_challenge, locked_fields
 from challenges.models import Challenge, Submission
 
 
@@ -42,10 +42,11 @@ class ChallengeAdmin(InstructedAdmin[Challenge]):
         return access.may_teach(request.user)
 
     def has_delete_permission(self, request: HttpRequest, obj: Challenge | None = None) -> bool:
-        return obj is not None and access.may_manage(request.user, obj)
+        """An assignment's challenge goes with its part."""
+        return obj is not None and not obj.series and access.may_manage(request.user, obj)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Challenge | None = None) -> list[str]:
-        return list(FIXED_BY_REVEAL) if obj and obj.reveal_began_at else []
+        return locked_fields(obj) if obj else []
 
     def save_model(
         self, request: HttpRequest, obj: Challenge, form: ModelForm[Challenge], change: bool

@@ -46,7 +46,7 @@ class SubmissionAdmin(InstructedAdmin[Submission]):
 
     @admin.display(ordering="team__challenge")
     def challenge(self, submission: Submission) -> Challenge:
-        return submission.team.challenge
+        return submission.sender.challenge
 
     @admin.display(description="Status", ordering="status")
     def verdict(self, submission: Submission) -> str:

@@ -11,7 +11,7 @@ from challenges.admin.disqualifying import disqualifying_actions
 from challenges.admin.forms.people import EntrantForm
 from challenges.admin.instructed import ChallengeFilter, InstructedAdmin, changes
 from challenges.admin.rendering import form_page, sent
-from challenges.authoring.editing import FIXED_BY_REVEAL, edit_team
+from challenges.authoring.editing import edit_team, locked_fields
 from challenges.models import Challenge, Team
 from challenges.teams.forming import enter
 
@@ -35,7 +35,7 @@ class TeamAdmin(InstructedAdmin[Team]):
         return "challenge", "name", *own, "disqualified"
 
     def get_readonly_fields(self, request: HttpRequest, obj: Team | None = None) -> list[str]:
-        return ["challenge", *(FIXED_BY_REVEAL if obj and obj.challenge.reveal_began_at else ())]
+        return ["challenge", *(locked_fields(obj.challenge) if obj else ())]
 
     def save_model(
         self, request: HttpRequest, obj: Team, form: ModelForm[Team], change: bool

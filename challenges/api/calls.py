@@ -77,11 +77,6 @@ def list_submissions(request: HttpRequest, slug: str, query: Query[PageQuery]) -
     return ResultsOut(items=results_of(page), count=submissions.count())
 
 
-@router.get("/submissions/{submission_id}", response=Result)
-def get_submission(request: HttpRequest, submission_id: int) -> Result:
-    return result_of(access.find_submission(request.user, submission_id))
-
-
 @router.patch("/submissions/{submission_id}", response=Result)
 def change_submission(
     request: HttpRequest, submission_id: int, changes: SubmissionChanges

@@ -15,6 +15,7 @@ from challenges.authoring.revising import revise, start_rescoring
 from challenges.authoring.settings import free_slug, parse_settings
 from challenges.models import Build, Challenge
 from challenges.models.build import Report
+from challenges.signals import built
 
 _CHECK_DESCRIPTION = "Your description was kept. Check that it still fits the target and columns."
 _PLANNERS: dict[str, Callable[[Build, bytes, Tell], Plan]] = {
@@ -37,6 +38,7 @@ def carry_out(
             build.status, build.message, build.original = Build.Status.DONE, "", None
             drop_spent_upload(build)
             build.save(force_update=build.pk is not None)
+            built.send(Build, build=build)
             last_step()
 
 
@@ -73,7 +75,7 @@ def _add(build: Build, plan: Plan, contents: Contents) -> None:
     if not settings.get("published", True) and "slug" not in order.settings:
         settings["slug"] = free_slug(Challenge, settings["slug"])
     settings |= {"owner_id": build.owner_id, "time_left": order.time_left}
-    settings["cohort_id"] = order.cohort_id
+    settings |= {"cohort_id": order.cohort_id, "series": order.series}
     challenge = add_challenge(contents, settings)
     verb = "Copied" if build.original else "Created"
     challenge.note(f"{verb} from “{build.original or build.name}”.", build.author)

@@ -42,7 +42,7 @@ def blueprint_of(challenge: Challenge) -> Blueprint:
         test=files.read(challenge.test.name),
         solution=files.read(challenge.revision.solution.name),
         baselines=tuple(
-            Baseline(each.team.name, each.team.hint, files.read(each.predictions.name))
+            Baseline(each.sender.name, each.sender.hint, files.read(each.predictions.name))
             for each in baselines.select_related("team").order_by("id")
         ),
     )

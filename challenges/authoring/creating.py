@@ -12,7 +12,8 @@ from challenges.authoring.settings import lock_slugs, validate
 from challenges.models import Board, Challenge, Revision
 from challenges.refusals import Conflict
 from challenges.standings import clear_standings, touch_boards
-from challenges.teams.forming import enter_cohort, lock_cohort
+from challenges.teams.entering import enter_cohort
+from challenges.teams.forming import lock_cohort
 from challenges.teams.naming import free_name, named
 from challenges.work.scoring import record
 from grader.blueprint import Baseline, Blueprint

@@ -1,5 +1,6 @@
 """Changing a challenge, a team or a submission: what follows for the boards, and the log."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -27,6 +28,16 @@ FIXED_BY_REVEAL = (
     "final_picks",
     "extended_until",
 )
+# Marks are worked out from the assignment's own values of these.
+SET_BY_ASSIGNMENT = (
+    "published",
+    "opens_at",
+    "closes_at",
+    "paused",
+    "time_left",
+    "team_size",
+    "extended_until",
+)
 _TOO_LONG_TO_LOG = ("summary", "description", "starter", "hint")
 
 
@@ -45,13 +56,53 @@ def edit_challenge(
         raise Conflict("This draft is still being made anew. Publish it when that is done.")
     if changes.get("closes_at"):  # a date takes the place of a stopped clock
         changes = {"time_left": None, **changes}
+    _check_unassigned(challenge, challenge, changes)
+    _edit_challenge(challenge, changes, by)
+    return challenge
+
+
+def follow_assignment(
+    challenge: Challenge, changes: Mapping[str, Any], extensions: Mapping[int, datetime]
+) -> None:
+    """`extensions` is by team, and replaces all others. Callers hold the challenge's lock."""
+    if challenge.reveal_began_at:
+        _edit_challenge(challenge, {"published": changes["published"]}, THE_SITE)
+        return
+    moved = defaultdict(list)
+    for pk, until in challenge.teams.values_list("pk", "extended_until"):
+        if until != extensions.get(pk):
+            moved[extensions.get(pk)].append(pk)
+    for until, teams in moved.items():
+        challenge.teams.filter(pk__in=teams).update(extended_until=until)
+    _edit_challenge(challenge, changes, THE_SITE)
+    if moved:
+        _admit_late_submissions(challenge)
+
+
+def locked_fields(challenge: Challenge) -> list[str]:
+    """Of the challenge and of its teams."""
+    fixed = FIXED_BY_REVEAL if challenge.reveal_began_at else ()
+    return [*fixed, *(SET_BY_ASSIGNMENT if challenge.series else ())]
+
+
+def _check_unassigned(
+    challenge: Challenge, subject: models.Model, changes: Mapping[str, Any]
+) -> None:
+    for name in SET_BY_ASSIGNMENT if challenge.series else ():
+        if name in changes and changes[name] != getattr(subject, name):
+            raise Conflict(
+                "This challenge takes its times, extensions and team size from its assignment. "
+                "Change them there."
+            )
+
+
+def _edit_challenge(challenge: Challenge, changes: Mapping[str, Any], by: str) -> None:
     changed = _apply(challenge, challenge, changes, by)
     if challenge.published and not challenge.was_published:
         challenge.was_published = True
         challenge.save(update_fields=["was_published"])
     if {"final_picks", "frozen_at"} & set(changed):
         update_standings(challenge)
-    return challenge
 
 
 @transaction.atomic
@@ -68,6 +119,7 @@ def edit_team(team: Team, changes: Mapping[str, Any], by: str = THE_SITE) -> Non
 def _edit_one_team(team: Team, changes: Mapping[str, Any], by: str) -> None:
     challenge = Challenge.lock(team.challenge_id)
     team = challenge.teams.get(pk=team.pk)
+    _check_unassigned(challenge, team, changes)
     if (name := changes.get("name", team.name)) != team.name:
         if bearers([challenge], name).exclude(pk=team.pk).exists():
             raise Conflict("Another team has that name, or one that looks like it.")
@@ -78,10 +130,10 @@ def _edit_one_team(team: Team, changes: Mapping[str, Any], by: str) -> None:
 
 @transaction.atomic
 def edit_submission(submission: Submission, changes: Mapping[str, Any], by: str = THE_SITE) -> None:
-    challenge = Challenge.lock(submission.team.challenge_id)
+    challenge = Challenge.lock(submission.sender.challenge_id)
     submission = Submission.objects.get(pk=submission.pk)
-    if _apply(challenge, submission, changes, by, f"{submission} of “{submission.team}”"):
-        update_standings(challenge, submission.team)
+    if _apply(challenge, submission, changes, by, f"{submission} of “{submission.sender}”"):
+        update_standings(challenge, submission.sender)
 
 
 def retry(submissions: models.QuerySet[Submission], by: str) -> int:

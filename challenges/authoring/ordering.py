@@ -50,9 +50,10 @@ def place_copy(
     settings: Mapping[str, Any],
     cohort_id: int | None = None,
     time_left: timedelta | None = None,
+    series: int | None = None,
 ) -> Build:
     """A draft with the same page and rules, and new hidden rows where those can be had."""
-    order = Order(_checked({**settings, "published": False}), cohort_id, time_left)
+    order = Order(_checked({**settings, "published": False}), cohort_id, series, time_left)
     table = original.builds.filter(kind=Build.Kind.TABLE).first()
     if table and (preview := table.report.preview) and not original.has_corrected_solution:
         build = _build(Build.Kind.TABLE, table.name, replace(order, choices=preview.settled))

@@ -81,9 +81,9 @@ def _submissions(challenge: Challenge) -> Iterator[bytes]:
             score = next(iter(submission.scores.all()), Score())
             yield [
                 submission.pk,
-                submission.team.name,
+                submission.sender.name,
                 *(getattr(submission, name) for name in plain),
-                submission.disqualified or submission.team.disqualified,
+                submission.disqualified or submission.sender.disqualified,
                 *map(score.public_metrics.get, names),
                 *map(score.private_metrics.get, names),
             ]
@@ -94,7 +94,7 @@ def _submissions(challenge: Challenge) -> Iterator[bytes]:
 def _submitted_files(challenge: Challenge) -> Iterator[bytes]:
     return as_zip(
         (
-            f"{each.team_id}-{safe_name(each.team.name)}/{each.pk}-{safe_name(each.filename)}",
+            f"{each.team_id}-{safe_name(each.sender.name)}/{each.pk}-{safe_name(each.filename)}",
             files.read(each.upload.name),
         )
         for each in _sent(challenge).iterator(1_000)

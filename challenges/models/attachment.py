@@ -9,7 +9,11 @@ from grader.outcomes import InputError
 def validate_name(name: str) -> None:
     if name.casefold() in TABLE_NAMES:
         raise ValidationError(f"“{name}” is one of the challenge's own files. Rename yours.")
-    # An export must be able to hold it.
+    validate_file_name(name)
+
+
+def validate_file_name(name: str) -> None:
+    """An export must be able to hold it."""
     if "/" in name or is_clutter(name):
         raise ValidationError(f"“{name}” has a slash, or is a system's hidden file. Rename it.")
     try:

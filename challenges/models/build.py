@@ -22,6 +22,7 @@ class Order:
     settings: dict[str, Any] = field(default_factory=dict)
     """Of the new challenge, as JSON."""
     cohort_id: int | None = None
+    series: int | None = None
     time_left: timedelta | None = None
     """For a copy whose clock is to run from its start."""
     choices: Choices | None = None

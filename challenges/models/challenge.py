@@ -69,6 +69,8 @@ class Challenge(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
     cohort = models.ForeignKey(Cohort, models.PROTECT, null=True, blank=True)
+    # In a course, its assignment. That sets its times, and its challenges alone share teams.
+    series = models.PositiveBigIntegerField(null=True, editable=False)
     published = models.BooleanField(
         default=True, help_text="Until then it is a draft, which only its instructors see."
     )

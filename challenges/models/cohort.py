@@ -20,6 +20,13 @@ def new_token() -> str:
 class Cohort(models.Model):
     """The people of one workshop or course. Only they can enter its challenges."""
 
+    class Kind(models.TextChoices):
+        """Each is also the name of its page's address."""
+
+        WORKSHOP = "workshop"
+        COURSE = "course"
+
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.WORKSHOP)
     name = models.CharField(max_length=120)
     slug = models.SlugField(unique=True)
     join_code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
@@ -34,12 +41,16 @@ class Cohort(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("cohort", args=[self.slug])
+        return reverse(self.kind, args=[self.slug])
+
+    def join_path(self, **query: str) -> str:
+        return reverse(f"join_{self.kind}", args=[self.join_token], query=query)
 
 
 class Membership(models.Model):
     class Role(models.TextChoices):
         STUDENT = "student"
+        ASSISTANT = "assistant"  # marks a course's work, and runs none of its challenges
         INSTRUCTOR = "instructor"
 
     cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="memberships")

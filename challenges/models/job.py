@@ -12,20 +12,27 @@ class Job(models.Model):
         RUN = "run"  # a submission's pipeline
         RESCORE = "rescore"  # for a revision
         BUILD = "build"
+        EXERCISE = "exercise"  # a submission
+        PREPARE = "prepare"  # an exercise, from its reference
+        REGRADE = "regrade"  # for an exercise
 
     class Queue(models.TextChoices):
         """Each has its own workers, so that slow work never holds up a file of predictions."""
 
         FILES = "files", "Predictions"
         PIPELINES = "pipelines"
+        EXERCISES = "exercises"
         BUILDS = "builds", "New challenges"
 
-    # A build has none.
+    FOR_SUBMISSIONS = (Kind.SCORE, Kind.RUN, Kind.EXERCISE)
+    SANDBOXED = (Queue.PIPELINES, Queue.EXERCISES)
+
+    # A build has none, and neither has an exercise.
     challenge = models.ForeignKey(Challenge, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
     subject_id = models.PositiveBigIntegerField()
     queue = models.CharField(max_length=20, choices=Queue, default=Queue.FILES)
-    # Jobs with the same owner run one at a time, and owners take turns.
+    # In one queue, jobs with the same owner run one at a time, and owners take turns.
     owner_id = models.PositiveBigIntegerField(null=True, db_index=True)
     # After this long, its worker stops renewing its lease.
     most_seconds = models.PositiveIntegerField()
@@ -41,5 +48,5 @@ class Job(models.Model):
         constraints = [models.UniqueConstraint(fields=["kind", "subject_id"], name="one_job_each")]
 
     def __str__(self) -> str:
-        subjects: dict[str, str] = {self.Kind.RESCORE: "revision", self.Kind.BUILD: "build"}
-        return f"{subjects.get(self.kind, 'submission')} {self.subject_id}"
+        subject = "submission" if self.kind in self.FOR_SUBMISSIONS else self.kind
+        return f"{subject} {self.subject_id}"

@@ -10,18 +10,24 @@ class Submission(models.Model):
         PREDICTIONS = "predictions"
         PIPELINE = "pipeline"
         CHECK = "check"  # a pipeline that is fitted on the training rows, and no more
+        EXERCISE = "exercise"
+        ANSWER = "answer"  # for a person to mark
 
     class Status(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
         SCORED = "scored"
         CHECKED = "checked"
+        RECEIVED = "received"  # an answer
         REJECTED = "rejected"  # the submitter's to mend
         FAILED = "failed"  # the site's fault
 
     WAITING = (Status.QUEUED, Status.RUNNING)
 
-    team = models.ForeignKey(Team, models.CASCADE, related_name="submissions", db_index=False)
+    # What is handed in for a course's exercise or question has none, and so no challenge.
+    team = models.ForeignKey(
+        Team, models.CASCADE, null=True, related_name="submissions", db_index=False
+    )
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", db_index=False
     )
@@ -62,6 +68,12 @@ class Submission(models.Model):
 
     def __str__(self) -> str:
         return f"Submission {self.pk}"
+
+    @property
+    def sender(self) -> Team:
+        """The team, of a submission that is known to be to a challenge."""
+        assert self.team is not None
+        return self.team
 
 
 class Score(models.Model):

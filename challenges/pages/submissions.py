@@ -30,13 +30,13 @@ _FIRST_POLL_MS, _SLOWEST_POLL_MS = 40, 2_000
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
     user = access.signed_in(request.user)
     challenge = access.find_challenge(user, slug)
-    submission = submit(user, challenge, _sent_file(request), check="check" in request.POST)
+    submission = submit(user, challenge, sent_file(request), check="check" in request.POST)
     if "HX-Request" in request.headers:
         return _result_card(request, submission)
     return redirect("result", submission.pk)
 
 
-def _sent_file(request: HttpRequest) -> UploadedFile[bytes]:
+def sent_file(request: HttpRequest) -> UploadedFile[bytes]:
     if "source" in request.POST:
         return SimpleUploadedFile("pipeline.py", request.POST["source"].encode())
     uploads = request.FILES.getlist("file")
@@ -77,7 +77,7 @@ def pick(request: HttpRequest, submission_id: int) -> HttpResponse:
     except Conflict as refusal:
         messages.error(request, str(refusal))
     query = {"page": request.POST.get("page", "1")}
-    return redirect(reverse("submissions", args=[submission.team.challenge.slug], query=query))
+    return redirect(reverse("submissions", args=[submission.sender.challenge.slug], query=query))
 
 
 @require_safe
@@ -98,12 +98,16 @@ def entry_context(viewer: access.Viewer, challenge: Challenge) -> dict[str, Any]
     }
 
 
+def poll_ms(submission: Submission) -> int:
+    waited_ms = (timezone.now() - submission.received_at).total_seconds() * 1000
+    return round(min(max(waited_ms, _FIRST_POLL_MS), _SLOWEST_POLL_MS))
+
+
 def _result_card(request: HttpRequest, submission: Submission) -> HttpResponse:
-    challenge, outcome = submission.team.challenge, result_of(submission)
+    challenge, outcome = submission.sender.challenge, result_of(submission)
     context: dict[str, Any] = {"challenge": challenge, "result": outcome}
     if outcome.is_waiting:
-        waited_ms = (timezone.now() - submission.received_at).total_seconds() * 1000
-        context["poll_ms"] = round(min(max(waited_ms, _FIRST_POLL_MS), _SLOWEST_POLL_MS))
+        context["poll_ms"] = poll_ms(submission)
     else:
         board = Board.current(challenge.slug, Board.Kind.PUBLIC)
         context |= entry_context(request.user, challenge)

@@ -42,7 +42,7 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
     team = forming.invited_team(invite)
     challenge, cohort = team.challenge, team.challenge.cohort
     if cohort and not access.role(request.user, cohort.pk):
-        return redirect(reverse("join", args=[cohort.join_token], query={"invite": invite}))
+        return redirect(cohort.join_path(invite=invite))
     user = access.signed_in(request.user)
     if not access.may_enter(user, challenge):
         raise NotFound("This invitation is for a challenge that is not open to you.")

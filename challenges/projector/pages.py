@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.cache import get_conditional_response, set_response_etag
 from django.views.decorators.http import require_safe
@@ -87,5 +86,5 @@ def _invitation(request: HttpRequest, to: Cohort | Challenge) -> Invitation | No
     may_invite = to.simulated or request.user.is_superuser or access.role(request.user, to.pk)
     if to.locked or not may_invite:
         return None
-    link = site + reverse("join", args=[to.join_token])
+    link = site + to.join_path()
     return Invitation(f"{site}/j/{to.join_code}", qr_code(link), to.join_code)

@@ -26,10 +26,19 @@ def join_cohort(user: AbstractUser, cohort: Cohort, nickname: str) -> None:
     if cohort.locked or cohort.memberships.count() >= MOST_PEOPLE:
         raise Conflict("Nobody else can join now. Ask the instructor.")
     _check_free(cohort, challenges, nickname)
-    key = look_alike_key(nickname)
-    cohort.memberships.create(user_id=user.pk, nickname=nickname, nickname_key=key)
-    # Someone who was removed comes back to their disqualified team.
-    found(user, nickname, [each for each in challenges if not access.find_team(user, each)])
+    add_student(user, cohort, challenges, nickname)
+
+
+def add_student(
+    user: AbstractUser, cohort: Cohort, challenges: list[Challenge], nickname: str = ""
+) -> None:
+    """Callers hold the locks of the cohort, its challenges and the user."""
+    key = nickname and look_alike_key(nickname)
+    student = cohort.memberships.create(user_id=user.pk, nickname=nickname, nickname_key=key)
+    # Someone who was removed comes back to their team.
+    new = [each for each in challenges if not access.find_team(user, each)]
+    for series in {each.series for each in new}:
+        found(user, str(student), [each for each in new if each.series == series])
 
 
 @transaction.atomic

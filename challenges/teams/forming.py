@@ -1,4 +1,4 @@
-"""Making, naming, joining and leaving a team. In a cohort, each holds for all of its challenges."""
+"""Making, naming, joining and leaving a team. In a cohort, each holds for a whole series."""
 
 from collections.abc import Sequence
 
@@ -13,6 +13,7 @@ from challenges.models.cohort import new_token
 from challenges.names import look_alike_key
 from challenges.quota import check_merger
 from challenges.refusals import Conflict, NotAllowed, NotFound, NotSignedIn
+from challenges.signals import regrouped
 from challenges.standings import clear_standings, touch_boards, update_standings
 from challenges.teams.naming import bearers, free_name, free_pseudonym, named
 
@@ -48,30 +49,6 @@ def found(user: AbstractUser, name: str, challenges: Sequence[Challenge]) -> lis
     for team in teams:
         team.members.create(user_id=user.pk, challenge=team.challenge)
     return teams
-
-
-def enter_cohort(challenge: Challenge) -> None:
-    """Bring a cohort's teams into a challenge that it has just been given."""
-    assert challenge.cohort is not None
-    others = [other for other in lock_cohort(challenge.cohort.pk) if other != challenge]
-    if not others:
-        for each in challenge.cohort.memberships.filter(role=Membership.Role.STUDENT):
-            found(each.user, str(each), [challenge])
-        return
-    for team in (
-        min(others, key=lambda other: other.is_closed)
-        .teams.filter(is_baseline=False)
-        .prefetch_related("members")
-    ):
-        twin = challenge.teams.create(
-            **named(free_name([challenge], team.name)),
-            pseudonym=team.pseudonym,
-            invite=team.invite,
-            disqualified=team.disqualified,
-            name_locked=team.name_locked,
-        )
-        for member in team.members.all():
-            twin.members.create(user_id=member.user_id, challenge=challenge)
 
 
 @transaction.atomic
@@ -122,6 +99,7 @@ def join(user: AbstractUser, invite: str) -> None:
         check_merger([old, new], timezone.now())
         challenge.note(f"Joined the team “{new}”.", str(user))
         _merge(old, new)
+    regrouped.send(Team, challenge=own[0].challenge)
 
 
 @transaction.atomic
@@ -133,6 +111,7 @@ def leave(user: AbstractUser, challenge: Challenge) -> None:
         raise Conflict("You are this team's only member. You can rename it, or join another.")
     part(user, teams, by=str(user))
     found(user, known_as(user, challenge), [team.challenge for team in teams])
+    regrouped.send(Team, challenge=challenge)
 
 
 def known_as(user: AbstractUser, challenge: Challenge) -> str:
@@ -158,7 +137,7 @@ def _own_teams(user: AbstractUser, challenge: Challenge) -> list[Team]:
     """One for each challenge that the team enters, all locked. Those that are over stay apart."""
     if challenge.cohort_id is None:
         return [enter(user, Challenge.lock(challenge.pk))]
-    challenges = lock_cohort(challenge.cohort_id)
+    challenges = [c for c in lock_cohort(challenge.cohort_id) if c.series == challenge.series]
     if access.role(user, challenge.cohort_id) != Membership.Role.STUDENT:
         raise NotAllowed(f"Teams are for those who have joined “{challenge.cohort}”.")
     teams = [enter(user, each) for each in challenges]

@@ -1,7 +1,7 @@
 """Teams' names and pseudonyms. Callers hold the challenges' locks."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, count
 
 from django.db.models import QuerySet
@@ -33,18 +33,20 @@ def bearers(challenges: Sequence[Challenge], name: str) -> QuerySet[Team]:
 
 
 def free_name(challenges: Sequence[Challenge], wanted: str) -> str:
-    numbered = (f"{wanted[:140]} {number}" for number in count(2))
-    return next(
-        name for name in chain([wanted], numbered) if not bearers(challenges, name).exists()
-    )
+    return next(name for name in names_like(wanted) if not bearers(challenges, name).exists())
+
+
+def names_like(wanted: str) -> Iterator[str]:
+    return chain([wanted], (f"{wanted[:140]} {number}" for number in count(2)))
 
 
 def free_pseudonym(challenges: Sequence[Challenge]) -> str:
-    """Drawn at random, so that it tells neither who nor when. A crowd gets numbers too."""
     teams = Team.objects.filter(challenge__in=challenges)
+    return next(each for each in pseudonyms() if not teams.filter(pseudonym=each).exists())
+
+
+def pseudonyms() -> Iterator[str]:
+    """Drawn at random, so that they tell neither who nor when. A crowd gets numbers too."""
     for attempt in count():
         number = f" {secrets.randbelow(10**attempt)}" if attempt > 1 else ""
-        pseudonym = f"{secrets.choice(_LOOKS)} {secrets.choice(_ANIMALS)}{number}"
-        if not teams.filter(pseudonym=pseudonym).exists():
-            break
-    return pseudonym
+        yield f"{secrets.choice(_LOOKS)} {secrets.choice(_ANIMALS)}{number}"

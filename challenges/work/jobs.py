@@ -30,7 +30,7 @@ class LeaseLost(Exception):
 
 
 def enqueue(challenge: Challenge, kind: Job.Kind, subject_id: int) -> None:
-    _add(Job(challenge=challenge, kind=kind, subject_id=subject_id, most_seconds=MOST_SECONDS))
+    add(Job(challenge=challenge, kind=kind, subject_id=subject_id, most_seconds=MOST_SECONDS))
 
 
 def enqueue_run(challenge: Challenge, submission: Submission) -> None:
@@ -42,13 +42,13 @@ def enqueue_run(challenge: Challenge, submission: Submission) -> None:
         owner_id=submission.user_id,
         most_seconds=MOST_SECONDS + challenge.time_limit,
     )
-    _add(job)
+    add(job)
 
 
 def enqueue_build(build: Build) -> None:
     """In place of any earlier job for it, whose worker then loses its lease."""
     Job.objects.filter(kind=Job.Kind.BUILD, subject_id=build.pk).delete()
-    _add(
+    add(
         Job(
             kind=Job.Kind.BUILD,
             subject_id=build.pk,
@@ -58,7 +58,7 @@ def enqueue_build(build: Build) -> None:
     )
 
 
-def _add(job: Job) -> None:
+def add(job: Job) -> None:
     job.save()
     # Robust: the job is safe by then, and the sweeper makes up for a lost message.
     transaction.on_commit(lambda: wake_worker(job.queue), robust=True)
@@ -71,14 +71,14 @@ def wake_worker(queue: str) -> None:
 
 def claim(queue: str) -> Job | None:
     now = timezone.now()
-    available = _available_in_turn if queue == Job.Queue.PIPELINES else _available
+    available = _available_in_turn if queue in Job.SANDBOXED else _available
     while job := available(queue, now).first():
         # Still available: its worker may have renewed the lease since it was read.
         free = _free(job.pk, job.claims, now)
         job.claims, job.tries = job.claims + 1, job.tries + 1
         with transaction.atomic():  # one wait for the disk, and not two
             if free.update(available_at=_lease_end(), claims=job.claims, tries=job.tries):
-                if job.kind in (Job.Kind.SCORE, Job.Kind.RUN):
+                if job.kind in Job.FOR_SUBMISSIONS:
                     _queued(job.subject_id).update(status=Submission.Status.RUNNING)
                 return job
     return None
@@ -98,7 +98,8 @@ _available = prepared(_in_line)
 
 @prepared
 def _available_in_turn(queue: Slot, now: Slot) -> QuerySet[Job]:
-    owners_earlier = Job.objects.filter(owner_id=OuterRef("owner_id"), pk__lt=OuterRef("pk"))
+    owners = Job.objects.filter(owner_id=OuterRef("owner_id"), queue=OuterRef("queue"))
+    owners_earlier = owners.filter(pk__lt=OuterRef("pk"))
     return _in_line(queue, now).filter(~Exists(owners_earlier))
 
 
@@ -137,7 +138,8 @@ def finish(job: Job) -> None:
     if not _unchanged(job).delete():
         raise LeaseLost
     if job.owner_id is not None:  # their next job joins the back of the line
-        Job.objects.filter(owner_id=job.owner_id).update(available_at=timezone.now())
+        theirs = Job.objects.filter(owner_id=job.owner_id, queue=job.queue)
+        theirs.update(available_at=timezone.now())
 
 
 def renew(job: Job) -> bool:

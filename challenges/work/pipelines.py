@@ -8,12 +8,12 @@ from challenges.outages import release_connection
 from challenges.work.jobs import enqueue_run, finishing
 from challenges.work.loaded import Sources, dataset_of
 from challenges.work.scoring import fail_submission, record, start
-from grader import pipelines
+from grader import exercises, pipelines
 from grader.outcomes import MetricFault, Rejected
 from grader.pipelines import Stage, Verdict
 from grader.sandbox import Limits, Sandbox
 
-sandbox = Sandbox(pipelines.PRELOAD, hidden=[settings.DATA_FOLDER.path])
+sandbox = Sandbox((*pipelines.PRELOAD, *exercises.PRELOAD), hidden=[settings.DATA_FOLDER.path])
 
 
 def limits_of(challenge: Challenge) -> Limits:
@@ -32,7 +32,7 @@ def run_file(challenge: Challenge, file: bytes, filename: str, *, check: bool) -
 
 def run_submission(job: Job) -> None:
     submission = start(job)
-    as_run = submission.team.challenge
+    as_run = submission.sender.challenge
     file, check = files.read(submission.upload.name), submission.kind == Submission.Kind.CHECK
     try:
         run = run_file(as_run, file, submission.filename, check=check)

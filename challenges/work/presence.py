@@ -38,10 +38,10 @@ class Presence:
         self._has_arrived = True
 
     def takes(self, queue: str) -> bool:
-        """Without a sandbox, it takes pipelines only to fail them where nobody else can help."""
+        """Without a sandbox, it takes code only to fail it where nobody else can help."""
         if self.stopping.is_set():
             return False
-        if queue == Job.Queue.PIPELINES and sandbox.problem():
+        if queue in Job.SANDBOXED and sandbox.problem():
             return bool(Worker.for_pipelines().problem)
         return True
 

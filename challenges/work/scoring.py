@@ -20,9 +20,9 @@ FAILED_MESSAGE = (
 
 def score_submission(job: Job) -> None:
     submission = start(job)
-    revision = submission.team.challenge.revision
+    revision = submission.sender.challenge.revision
     try:
-        outcome = grade_submission(submission.team.challenge, revision, submission)
+        outcome = grade_submission(submission.sender.challenge, revision, submission)
     except MetricFault as fault:
         fail_submission(job, str(fault))
         return

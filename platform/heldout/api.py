@@ -11,6 +11,7 @@ from challenges.refusals import Invalid, NotSignedIn, Refusal
 from challenges.request_size import check_length
 from heldout.accounts.models import User
 from heldout.accounts.tokens import token_owner
+from heldout.courses import api as course_calls  # noqa: F401 (adds its calls to the router)
 
 
 class TokenAuth(HttpBearer):

@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "heldout",
     "heldout.accounts",
     "heldout.workshops",
+    "heldout.courses",
     "challenges",
     "heldout.apps.TeachingConfig",
     "django.contrib.auth",

@@ -11,6 +11,7 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 urlpatterns = [
     path("", include("challenges.pages.urls")),
     path("", include("heldout.workshops.urls")),
+    path("", include("heldout.courses.urls")),
     path("api/v1/", api.urls),
     path("accounts/", include("heldout.accounts.urls")),
     path("admin/", admin.site.urls),

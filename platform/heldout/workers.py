@@ -25,6 +25,7 @@ BEATS_A_LEASE = 5
 def start_workers() -> None:
     threads = {
         Job.Queue.PIPELINES: settings.PIPELINE_WORKERS,
+        Job.Queue.EXERCISES: settings.PIPELINE_WORKERS,
         Job.Queue.FILES: 2,
         Job.Queue.BUILDS: 2,
     }

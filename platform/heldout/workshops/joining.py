@@ -56,7 +56,7 @@ def join_by_code(request: HttpRequest, code: str = "") -> HttpResponse:
         try:
             with throttle.guessing(request, "join_code"):
                 cohort = _find(join_code=guests.tidy_code(form.cleaned_data["code"]))
-            return redirect("join", cohort.join_token)
+            return redirect(cohort.join_path())
         except (NotFound, OverLimit) as refusal:
             form.add_error("code", str(refusal))
             status = refusal.status

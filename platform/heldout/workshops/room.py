@@ -41,7 +41,7 @@ def home(request: HttpRequest, workshop: str) -> HttpResponse:
     context["membership"] = membership
     if membership and (guest := cast(User, request.user)).is_guest:
         query = {"known_as": membership.nickname, "personal_code": personal_code(guest)}
-        link = reverse("join", args=[found.cohort.join_token], query=query)
+        link = found.cohort.join_path(**query)
         context |= {"code": query["personal_code"], "link": site_address(request) + link}
     return render(request, "workshops/home.html", context)
 

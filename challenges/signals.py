@@ -1,0 +1,9 @@
+"""What the apps above this one must hear of, within the transaction in which it happens."""
+
+from django.dispatch import Signal
+
+built = Signal()
+"""A `build` is done."""
+
+regrouped = Signal()
+"""Someone has joined or left a team of `challenge`, and of the others in its series."""

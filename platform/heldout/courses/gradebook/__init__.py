@@ -1,0 +1,1 @@
+"""The pages and exports of those who mark."""

@@ -1,0 +1,1 @@
+"""A course as its students see it."""

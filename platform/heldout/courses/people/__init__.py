@@ -1,0 +1,1 @@
+"""Who is in a course: the roster, joining, sections and staff."""
