@@ -48,9 +48,12 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.leaderboard
 	$(BIN)/python -m benchmarks.load
 	$(BIN)/python -m benchmarks.pipelines
+	$(BIN)/python -m benchmarks.exercises
+	$(BIN)/python -m benchmarks.gradebook
 	$(BIN)/python -m benchmarks.creating
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.rungs
+	$(BIN)/python -m benchmarks.thresholds
 
 lock:
 	uv pip compile pyproject.toml --quiet --extra dev --universal --python-version 3.14 \

@@ -1,16 +1,11 @@
-"""A pipeline from upload to score, beside RAMP's `ramp-test`; and what the sandbox adds to a fit.
-
-ramp-workflow is installed into an environment of its own, which later runs find again.
-"""
+"""A pipeline from upload to score, beside RAMP's `ramp-test`; and what the sandbox adds."""
 
 import io
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
 from statistics import median
 
 import httpx
@@ -18,6 +13,7 @@ import pandas as pd
 import sklearn
 from threadpoolctl import threadpool_limits
 
+from benchmarks.peers import installed
 from benchmarks.upload import POLL_SECONDS, stored_solution
 from grader.pipelines import PRELOAD, Stage, load_dataset, run_pipeline
 from grader.rules import Rules
@@ -27,7 +23,6 @@ from tests.running_site import RunningSite, outcome, upload
 
 ROUNDS = 7
 RAMP_TARGET, SANDBOX_TARGET = 15, 0.30
-RAMP_ENVIRONMENT = Path(sys.prefix, "ramp")
 
 QUICK = """
 from sklearn.linear_model import LogisticRegression
@@ -101,16 +96,6 @@ def runner_in(sandbox: Sandbox, site: RunningSite, api: httpx.Client) -> Callabl
     return run_alone
 
 
-def ramp_test() -> Path:
-    command = RAMP_ENVIRONMENT / "bin" / "ramp-test"
-    if not command.exists():
-        subprocess.run([sys.executable, "-m", "venv", RAMP_ENVIRONMENT], check=True)
-        same = [f"scikit-learn=={sklearn.__version__}", f"pandas=={pd.__version__}"]
-        pip = RAMP_ENVIRONMENT / "bin" / "pip"
-        subprocess.run([pip, "install", "--quiet", "ramp-workflow", *same], check=True)
-    return command
-
-
 def against_ramp(site: RunningSite, api: httpx.Client) -> None:
     kit = site.folder / "kit"
     (kit / "submissions" / "starting_kit").mkdir(parents=True)
@@ -120,7 +105,8 @@ def against_ramp(site: RunningSite, api: httpx.Client) -> None:
     table(api, "train").to_csv(kit / "train.csv")
     truth = pd.read_csv(stored_solution(site, "spiral"), index_col="id")
     table(api, "test").join(truth["arm"]).to_csv(kit / "test.csv")
-    command = [ramp_test()]
+    same = [f"scikit-learn=={sklearn.__version__}", f"pandas=={pd.__version__}"]
+    command = [installed("ramp-test", "ramp-workflow", *same)]
 
     def ramp() -> None:
         subprocess.run(command, cwd=kit, capture_output=True, check=True)

@@ -7,7 +7,9 @@ from django.utils import timezone
 from challenges.authoring.editing import edit_team
 from challenges.models import Challenge
 from challenges.teams import forming
+from grader.metrics import METRICS
 from grader.rules import Rules
+from heldout.courses.marking.rubric import Rubric, Threshold
 from heldout.courses.models import Allowance
 from heldout.courses.scheduling import reschedule
 from tests.courses import enrol, hand_in, make_assignment, own_mark, staff_cells
@@ -43,13 +45,20 @@ def test_on_a_line_points_are_in_proportion(lab, student, right, points):
     assert race(student, right)["points"] == points
 
 
-def test_where_lower_is_better_a_line_runs_downwards(lab, student):
-    part = lab.parts.get(slug="race")
-    change_rules(part.challenge, Rules("regression", ("mae",)))
+def test_where_lower_is_better_a_line_runs_downwards():
+    steps = (Threshold("", 0.5, Decimal(1)), Threshold("", 0.25, Decimal(3)))
+    rubric = Rubric(METRICS["mae"], steps, on_a_line=True)
+    earned = [rubric.points({"mae": score}) for score in (0.6, 0.5, 0.375, 0.1, None)]
+    assert earned == [0, 1, 2, 3, None]
+
+
+def test_thresholds_follow_a_change_of_metric(lab, student):
+    race(student, 24)
+    change_rules(lab.parts.get(slug="race").challenge, Rules("classification", ("f1_macro",)))
+    assert own_mark(student, "race") == ("waiting", 3)
     run_jobs()
-    part.steps.filter(score=0.8).update(score=0.1)
-    lab.parts.filter(slug="race").update(on_a_line=True)
-    assert [race(student, right)["points"] for right in (12, 21, 30)] == [0, 2, 3]
+    assert own_mark(student, "race") == ("provisional", 3)
+    assert "Macro F1" in student.page("/a/lab/parts/race/")
 
 
 def test_an_eased_threshold_passes_a_model_that_is_a_little_unlucky(lab, student, rival):

@@ -163,7 +163,7 @@ def test_an_attempt_that_ran_on_the_replaced_file_runs_again(code, student, monk
 
 
 def test_a_file_that_does_not_work_leaves_the_old_one_in_place(code, student):
-    with pytest.raises(Invalid, match="line"):
+    with pytest.raises(Invalid, match="Line 1"):
         set_exercise(code, b"def visible_cases(:")
     refused = set_exercise(code, EXERCISE.replace(b"number + number", b"number / 0"))
     run_jobs()
