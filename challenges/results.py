@@ -1,6 +1,6 @@
 """All that a student may see of a submission. Pages and API show nothing else."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from challenges.models import Revision, Run, Score, Submission, Team
 from challenges.prepared import Slot, prepared
 from challenges.work.jobs import places_in_line
+from grader.exercises import Feedback
 from grader.outcomes import Scores
 
 # One exact score can be decoded into labels. Ranks use the exact values.
@@ -44,10 +45,23 @@ class Result:
     private_metrics: dict[str, float | None] | None = None
     place_in_line: int | None = None
     run: RunResult | None = None
+    # For a part of an assignment.
+    assignment: str | None = None
+    part: str | None = None
+    points: float | None = None
+    """After any penalty. None until it is graded, and for what came after the cut-off."""
+    penalty: int = 0
+    """In percent."""
+    provisional: bool = False
+    feedback: Feedback | None = None
 
     @property
     def is_waiting(self) -> bool:
         return self.status in Submission.WAITING
+
+
+# The apps above this one add what a team's results are worth to them.
+MARKERS: list[Callable[[list[Submission], list[Result]], list[Result]]] = []
 
 
 def rounded(revision: Revision, scores: Scores) -> dict[str, float | None]:
@@ -72,7 +86,7 @@ def team_submissions(team: Team | None) -> QuerySet[Submission]:
 
 
 def results_of(submissions: Iterable[Submission]) -> list[Result]:
-    """For submissions to one challenge. Only what their states can have is looked up."""
+    """For submissions of one team. Only what their states can have is looked up."""
     submissions = list(submissions)
     scored = [s for s in submissions if s.status == Submission.Status.SCORED]
     pipelines = [s for s in submissions if s.kind != Submission.Kind.PREDICTIONS]
@@ -84,7 +98,10 @@ def results_of(submissions: Iterable[Submission]) -> list[Result]:
         runs = {run.submission_id: run for run in Run.objects.filter(submission__in=finished)}
     if any(s.status == Submission.Status.QUEUED for s in pipelines):
         places = places_in_line()
-    return [_result(s, scores.get(s.pk), runs.get(s.pk), places.get(s.pk)) for s in submissions]
+    results = [_result(s, scores.get(s.pk), runs.get(s.pk), places.get(s.pk)) for s in submissions]
+    for mark in MARKERS if scored else ():
+        results = mark(submissions, results)
+    return results
 
 
 def current_scores(submissions: list[Submission]) -> Iterable[Score]:

@@ -17,6 +17,7 @@ from challenges.models import Run, Score, Team
 from challenges.models.board import derived
 from challenges.pages.urls import urlpatterns
 from grader import grading
+from tests.courses import enrol, make_course, post_work
 from tests.people import Person
 from tests.toy import LABELS, PIPELINE, ROWS, make_toy, predictions, run_jobs, solution
 
@@ -54,6 +55,11 @@ READS = [
     "/api/v1/challenges/toy/submissions",
     "/api/v1/challenges/toy/exports/private-board.csv",
     "/api/v1/builds/1",
+    *("/courses/ml/", "/a/lab/", "/a/lab/parts/race/"),
+    "/api/v1/assignments",
+    "/api/v1/assignments/lab",
+    "/api/v1/assignments/lab/files/none.csv",
+    *(f"/api/v1/assignments/lab/parts/race/{name}" for name in ("skeleton", "submissions")),
 ]
 
 
@@ -70,11 +76,13 @@ def everything_a_student_gets(private_labels, ending=close):
         _count_ids_anew()
         toy = make_toy(truth=solution(PUBLIC + private_labels))
         student, rival = Person("student"), Person("rival")
+        _grade_on(toy, student)
         rival.score(25, 25)
         responses += [student.upload(content) for content in FILES]
         responses += [
             student.upload(PIPELINE, name="m.py", to=to) for to in ("submissions", "checks")
         ]
+        responses.append(post_work(student, PIPELINE, "race", to="checks"))
         ids = [response.json()["id"] for response in responses]
         file = SimpleUploadedFile("page.csv", FILES[0])
         responses.append(student.browser.post("/c/toy/submit/", {"file": file}))
@@ -95,6 +103,17 @@ def everything_a_student_gets(private_labels, ending=close):
         seen = [_as_seen(response) for response in responses]
         transaction.set_rollback(True)
     return seen
+
+
+def _grade_on(challenge, student):
+    course = make_course(Person("lecturer", is_staff=True))
+    enrol(course, student)
+    lab = course.assignments.create(slug="lab", title="Lab", published=True, due_at=timezone.now())
+    part = lab.parts.create(
+        slug="race", kind="challenge", points=2, challenge=challenge, on_a_line=True
+    )
+    part.steps.create(baseline="Coin", points=1)
+    part.steps.create(score=1, points=2)
 
 
 def _count_ids_anew():

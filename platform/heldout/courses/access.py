@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from challenges import access
 from challenges.access import Viewer, signed_in
-from challenges.models import Membership
+from challenges.models import Membership, Submission
 from challenges.refusals import NotAllowed, NotFound
 from heldout.courses.models import Assignment, Course, Enrolment, Handin, Part
 
@@ -79,7 +79,9 @@ def find_handin(viewer: Viewer, submission_id: int) -> Handin:
     """For whoever sent it, and for the course's staff."""
     user = signed_in(viewer)
     related = ("submission", "part__assignment__course__cohort")
-    for handin in Handin.objects.filter(pk=submission_id).select_related(*related):
+    # Through its submission, whose own key refuses an id that is too large for the database.
+    sent = Submission.objects.filter(pk=submission_id)
+    for handin in Handin.objects.filter(submission__in=sent).select_related(*related):
         assignment = handin.part.assignment
         is_own = handin.user_id == user.pk and may_read(user, assignment)
         if is_own or may_mark(user, assignment.course):

@@ -9,14 +9,15 @@ from ninja.pagination import paginate
 from challenges import access as challenge_access
 from challenges.access import Viewer, signed_in
 from challenges.api.routing import router
-from challenges.api.schemas import PageQuery
+from challenges.api.schemas import PageQuery, ResultsOut
 from challenges.refusals import NotFound
+from challenges.results import Result, result_of
 from heldout.courses import access, downloads
 from heldout.courses.handing_in import attempts, hand_in
 from heldout.courses.marking.cells import Cell
 from heldout.courses.marking.lines import own_line, parts_of, possible
 from heldout.courses.models import Assignment, Course, Part
-from heldout.courses.results import MarkedResult, handin_result, own_results, sent_to, team_result
+from heldout.courses.results import handin_result, own_results, sent_to
 
 
 class MarkOut(Schema):
@@ -67,11 +68,6 @@ class AssignmentOut(Schema):
     parts: list[PartOut]
 
 
-class MarkedResultsOut(Schema):
-    items: list[MarkedResult]
-    count: int
-
-
 @router.get("/assignments", response=list[AssignmentSummary])
 @paginate
 def list_assignments(request: HttpRequest) -> list[Assignment]:
@@ -114,46 +110,46 @@ def get_skeleton(request: HttpRequest, assignment: str, part: str) -> HttpRespon
     return downloads.skeleton(access.find_part(request.user, assignment, part))
 
 
-@router.post("/assignments/{assignment}/parts/{part}/submissions", response={202: MarkedResult})
+@router.post("/assignments/{assignment}/parts/{part}/submissions", response={202: Result})
 def hand_in_file(
     request: HttpRequest, assignment: str, part: str, file: File[UploadedFile]
-) -> Status[MarkedResult]:
+) -> Status[Result]:
     """Code, predictions, a pipeline, or an answer as a text file or a picture."""
     return _hand_in(request, assignment, part, file, check=False)
 
 
-@router.post("/assignments/{assignment}/parts/{part}/checks", response={202: MarkedResult})
+@router.post("/assignments/{assignment}/parts/{part}/checks", response={202: Result})
 def check_file(
     request: HttpRequest, assignment: str, part: str, file: File[UploadedFile]
-) -> Status[MarkedResult]:
+) -> Status[Result]:
     """Run code on the visible cases alone. It ends as `checked`, and uses no attempt."""
     return _hand_in(request, assignment, part, file, check=True)
 
 
-@router.get("/assignments/{assignment}/parts/{part}/submissions", response=MarkedResultsOut)
+@router.get("/assignments/{assignment}/parts/{part}/submissions", response=ResultsOut)
 def list_handins(
     request: HttpRequest, assignment: str, part: str, query: Query[PageQuery]
-) -> MarkedResultsOut:
+) -> ResultsOut:
     """Your own, newest first."""
     user = signed_in(request.user)
     found = access.find_part(user, assignment, part)
     sent = sent_to(found, user.pk)
     page = sent[query.offset : query.offset + query.limit]
-    return MarkedResultsOut(items=own_results(found, user.pk, page), count=sent.count())
+    return ResultsOut(items=own_results(found, user.pk, page), count=sent.count())
 
 
-@router.get("/submissions/{submission_id}", response=MarkedResult)
-def get_submission(request: HttpRequest, submission_id: int) -> MarkedResult:
+@router.get("/submissions/{submission_id}", response=Result)
+def get_submission(request: HttpRequest, submission_id: int) -> Result:
     """To a challenge or to a part."""
     try:
-        return team_result(challenge_access.find_submission(request.user, submission_id))
+        return result_of(challenge_access.find_submission(request.user, submission_id))
     except NotFound:
         return handin_result(access.find_handin(request.user, submission_id))
 
 
 def _hand_in(
     request: HttpRequest, assignment: str, part: str, file: UploadedFile, *, check: bool
-) -> Status[MarkedResult]:
+) -> Status[Result]:
     user = signed_in(request.user)
     found = access.find_part(user, assignment, part)
     return Status(202, own_results(found, user.pk, [hand_in(user, found, file, check=check)])[0])

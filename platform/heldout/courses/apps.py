@@ -9,10 +9,12 @@ class CoursesConfig(AppConfig):
         from challenges import signals
         from challenges.files import delete_files_of
         from challenges.request_size import UPLOAD_LIMITS
+        from challenges.results import MARKERS
         from challenges.tasks import HANDLERS
-        from heldout.courses import handing_in, scheduling, work
+        from heldout.courses import handing_in, results, scheduling, work
 
         HANDLERS.update(work.HANDLERS)
+        MARKERS.append(results.mark_results)
         UPLOAD_LIMITS.append(handing_in.upload_limit)
         signals.built.connect(scheduling.adopt_challenge)
         signals.regrouped.connect(scheduling.follow_teams)
