@@ -6,11 +6,10 @@ from functools import partial
 
 from django.db.models import F, Prefetch, QuerySet
 from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
 
 from challenges import files
 from challenges.authoring.bundling import bundle_of
-from challenges.exporting.streams import as_csv, as_zip, safe_name
+from challenges.exporting.streams import as_csv, as_zip, attachment, safe_name
 from challenges.models import Board, Challenge, Score, Standing, Submission
 from challenges.refusals import Conflict, NotFound
 from grader import bundles
@@ -26,12 +25,7 @@ class Export:
 def download(challenge: Challenge, name: str) -> StreamingHttpResponse:
     if name not in EXPORTS:
         raise NotFound(f"There is no export “{name}”. The exports are {', '.join(EXPORTS)}.")
-    disposition = content_disposition_header(True, f"{challenge.slug}-{name}")
-    return StreamingHttpResponse(
-        EXPORTS[name].write(challenge),
-        content_type="application/zip" if name.endswith(".zip") else "text/csv; charset=utf-8",
-        headers={"Content-Disposition": disposition},
-    )
+    return attachment(EXPORTS[name].write(challenge), f"{challenge.slug}-{name}")
 
 
 def _board(kind: Board.Kind, challenge: Challenge) -> Iterator[bytes]:

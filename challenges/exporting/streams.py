@@ -9,9 +9,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
 # A spreadsheet that splits at semicolons starts a cell after one, too.
 _FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]{0,64}[-+=@＝＋－＠])')
 _CHUNK = 1 << 16
+
+
+def attachment(chunks: Iterable[bytes], filename: str) -> StreamingHttpResponse:
+    return StreamingHttpResponse(
+        chunks,
+        content_type="application/zip" if filename.endswith(".zip") else "text/csv; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, filename)},
+    )
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
