@@ -8,6 +8,7 @@ from challenges.models.cohort import new_token
 class Course(models.Model):
     cohort = models.OneToOneField(Cohort, models.CASCADE)
     created_at = models.DateTimeField("created", auto_now_add=True)
+    roster_imported_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         ordering = ["-created_at"]
