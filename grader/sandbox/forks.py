@@ -17,6 +17,8 @@ from grader.sandbox.limits import SandboxError
 PATIENCE = 120
 """Seconds to wait for the fork server, whose first imports may come from a cold disk."""
 
+_SPARES = 2  # an exercise takes two jobs in a row
+
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -94,19 +96,19 @@ class ForkServer:
                 env=environment,
                 process_group=0,  # Ctrl-C is for the site, which then closes the socket
             )
-        self._spare: Fork | None = None
+        self._spares: list[Fork] = []
 
     def is_usable(self) -> bool:
         # A forked copy of the site must not take the same spare as the original.
         return self._owner == os.getpid() and self._process.poll() is None
 
     def take(self) -> Fork:
-        fork, self._spare = self._spare or Fork(self._socket), None
-        return fork
+        return self._spares.pop(0) if self._spares else Fork(self._socket)
 
-    def keep_a_spare(self) -> None:
-        """So that the next job's process is forked while nobody waits for it."""
-        self._spare = self._spare or Fork(self._socket)
+    def keep_spares(self) -> None:
+        """So that the next jobs' processes are forked while nobody waits for them."""
+        while len(self._spares) < _SPARES:
+            self._spares.append(Fork(self._socket))
 
     def close(self) -> None:
         if self.is_usable():
@@ -114,6 +116,6 @@ class ForkServer:
             # Python drops a signal's exception if it comes up in one of the hooks around a fork.
             self._socket.shutdown(socket.SHUT_RDWR)
             self._process.wait()
-        if self._spare:
-            self._spare.close()
+        for spare in self._spares:
+            spare.close()
         self._socket.close()

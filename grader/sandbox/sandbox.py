@@ -29,6 +29,7 @@ class Sandbox:
         self._checked = False
         self._problem: str | None = None
         self._check_lock = threading.Lock()
+        self._thread = threading.local()
 
     def problem(self) -> str | None:
         """Why code cannot be run safely on this host, or None. The first call finds out."""
@@ -45,6 +46,16 @@ class Sandbox:
             raise SandboxError(problem)
         return self._unchecked_job(limits)
 
+    @contextmanager
+    def jobs_in_a_row(self) -> Iterator[None]:
+        """Spares are made after the last of this thread's jobs, and so slow none of them."""
+        self._thread.has_more_jobs = True
+        try:
+            yield
+        finally:
+            self._thread.has_more_jobs = False
+            self._keep_spares()
+
     def close(self) -> None:
         """End the fork server and its jobs. A later job starts another."""
         with self._server_lock:
@@ -58,10 +69,14 @@ class Sandbox:
             try:
                 yield Job(fork, limits)
             finally:
-                # Any sooner, and making the spare would compete with this job for a core.
-                with self._server_lock, suppress(OSError):
-                    if self._server:
-                        self._server.keep_a_spare()
+                # Any sooner, and making a spare would compete with this job for a core.
+                if not getattr(self._thread, "has_more_jobs", False):
+                    self._keep_spares()
+
+    def _keep_spares(self) -> None:
+        with self._server_lock, suppress(OSError):
+            if self._server:
+                self._server.keep_spares()
 
     def _fork(self) -> Fork:
         with self._server_lock:

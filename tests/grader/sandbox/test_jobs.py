@@ -73,6 +73,24 @@ reply = {"seconds": time.monotonic() - started}
     assert job.call(RUN, source=source)["seconds"] > 0.8
 
 
+@pytest.mark.parametrize(("limit", "allowed"), [(60, 0.2), (0.2, 60)])
+def test_a_job_can_be_given_less_time_but_not_more(light_sandbox, limit, allowed):
+    with light_sandbox.job(Limits(seconds=limit)) as job:
+        job.allow(allowed)
+        assert stop_of(job, "import time; time.sleep(10)").reason is Stop.TIME
+
+
+def test_two_processes_wait_after_jobs_in_a_row(new_sandbox):
+    sandbox = new_sandbox()
+    assert sandbox.problem() is None
+    with sandbox.jobs_in_a_row():
+        for _ in range(2):
+            with sandbox.job(Limits()) as job:
+                folder = Path(job.call(f"{RUNNING}:whereabouts")["scratch"]).parent
+        assert eventually(lambda: not any(folder.iterdir()))
+    assert eventually(lambda: len(list(folder.iterdir())) == 2)
+
+
 def test_the_next_jobs_process_rehearses_while_it_waits(new_sandbox, tmp_path, monkeypatch):
     (tmp_path / "actor.py").write_text("def rehearse(): open('rehearsed', 'w').close()")
     monkeypatch.syspath_prepend(tmp_path)
