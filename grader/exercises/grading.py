@@ -40,17 +40,18 @@ def run_exercise(
     name = safe_text(PureWindowsPath(filename).name[-_LONGEST_NAME:], _LONGEST_NAME)
     program = Program(file, name, exercise.functions, exercise.files, exercise.forbidden)
     run = Run(sandbox, program, limits)
-    try:
-        results = _visible_results(run, visible)
-    except Fault as fault:
-        feedback = replace(feedback, output=run.output, traceback=fault.traceback, notes=run.notes)
-        return Attempt(feedback, fault.message)
+    with sandbox.jobs_in_a_row():
+        try:
+            results = _visible_results(run, visible)
+        except Fault as fault:
+            told = replace(feedback, output=run.output, traceback=fault.traceback, notes=run.notes)
+            return Attempt(told, fault.message)
+        quiet = Run(sandbox, replace(program, quiet=True), limits)
+        unseen = _passing(quiet, hidden if with_hidden else [])
     feedback = replace(feedback, cases=results, output=run.output, notes=run.notes)
-    passed = {result.name for result in results if result.passed}
     if with_hidden:
-        unseen = _passing(Run(sandbox, replace(program, quiet=True), limits), hidden)
         feedback = replace(feedback, hidden_passed=len(unseen))
-        passed |= unseen
+    passed = unseen | {result.name for result in results if result.passed}
     earned = sum(case.points for case in exercise.cases if case.name in passed)
     tried = exercise.cases if with_hidden else visible
     return Attempt(

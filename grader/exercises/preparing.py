@@ -1,5 +1,6 @@
 """From an instructor's file to its Exercise."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -40,8 +41,8 @@ def prepare(
         cases = reference.answer(cases)
     except Fault as fault:
         raise InputError("\n\n".join(filter(None, [fault.message, fault.traceback]))) from None
-    skeleton = write_skeleton(outline, functions, defaults, cases)
-    notes = (*read_notes(reply), *_notes(outline, functions, cases), *reference.notes)
+    skeleton, lost = write_skeleton(outline, functions, defaults, cases)
+    notes = (*read_notes(reply), *_notes(outline, functions, cases), *lost, *reference.notes)
     return Exercise(
         outline.instructions,
         skeleton,
@@ -88,30 +89,30 @@ def _collect(
 def _read_cases(reply: dict[str, Any], outline: Outline) -> tuple[tuple[Case, ...], dict[str, Any]]:
     """The job has checked them, but an instructor's code is not trusted with the worker either."""
     try:
-        cases = [
-            Case(
-                str(each["name"]),
-                outline.definitions[each["function"]].name,
-                float(each["points"]),
-                bool(each["hidden"]),
-                Leeway(
-                    *(None if t is None else float(t) for t in each["tolerances"][:2]),
-                    bool(each["any_order"]),
-                ),
-                each["arguments"].tobytes(),
-            )
-            for each in reply["cases"]
-        ]
-        if not sum(case.points for case in cases) > 0 or min(case.points for case in cases) < 0:
+        cases = [_read_case(each, outline) for each in reply["cases"]]
+        if not 0 < sum(points := [case.points for case in cases]) < math.inf or min(points) < 0:
             raise ValueError("no points")
-        for case in cases:
-            args, kwargs = unpack(case.arguments)
-            len(args), kwargs.items()
         return tuple(_numbered(cases)), dict(unpack(reply["defaults"].tobytes()))
     except KeyError, TypeError, ValueError, AttributeError, OverflowError, BadValue:
         raise InputError(
             "The cases could not be read. Leave the grader's own code as it is."
         ) from None
+
+
+def _read_case(described: dict[str, Any], outline: Outline) -> Case:
+    rtol, atol = (None if each is None else float(each) for each in described["tolerances"])
+    arguments = described["arguments"].tobytes()
+    match unpack(arguments):
+        case tuple(), dict():
+            return Case(
+                str(described["name"]),
+                outline.definitions[described["function"]].name,
+                float(described["points"]),
+                bool(described["hidden"]),
+                Leeway(rtol, atol, bool(described["any_order"])),
+                arguments,
+            )
+    raise TypeError("no arguments")
 
 
 def _numbered(cases: Sequence[Case]) -> Iterator[Case]:

@@ -19,8 +19,8 @@ from grader.usercode.replies import (
 )
 from grader.usercode.stops import explain_stop
 
-STEPS = "grader.exercises.job.steps"
-PRELOAD = (STEPS, "grader.exercises.job.collecting")
+_STEPS = "grader.exercises.job.steps"
+PRELOAD = (_STEPS, "grader.exercises.job.collecting", "grader.exercises.job.warmup")
 
 _ADVICE = {
     Stop.TIME: "Look for a loop that never ends.",
@@ -69,51 +69,53 @@ class Run:
         """Raises Fault if the file cannot be loaded, and whatever `judge` raises."""
         waiting = deque(cases)
         self._use_job(waiting, judge)
-        try:
-            while waiting and self._seconds_left() > 0:
+        while waiting:
+            if self._seconds_left() > 0:
                 self._use_job(waiting, judge)
-        except _NotLoaded:
-            pass
-        for case in waiting:
-            judge(case, Fault("It was not run, since the cases before it used up the time."))
+            else:
+                judge(waiting.popleft(), Fault("The cases before it used up the time."))
 
     def _use_job(self, waiting: deque[Case], judge: Judge) -> None:
         with self._sandbox.job(self._limits) as job:
+            is_first = self._deadline is None
+            # The clock starts only now, since a first job may have waited for the fork server.
+            self._deadline = self._deadline or time.monotonic() + self._limits.seconds
             try:
-                self._load(job)
-                while waiting and self._seconds_left() > 0:
-                    case = waiting.popleft()
-                    seconds = self._seconds_for(case, len(waiting))
-                    job.allow(seconds)
-                    try:
-                        judge(case, self._result(job, case))
-                    except Stopped as stopped:
-                        judge(case, self._stop_fault(stopped.reason, seconds))
-                        if stopped.reason is Stop.TIME:
-                            self._hold_back(case.function, waiting)
-                        return
+                if (fault := self._load(job)) is None:
+                    self._call_until_stopped(job, waiting, judge)
+                elif is_first:
+                    raise fault
+                else:
+                    while waiting:
+                        judge(waiting.popleft(), fault)
             finally:
                 self.output = safe_text(self.output + job.output, LONGEST_OUTPUT)
 
-    def _load(self, job: Job) -> None:
-        is_first = self._deadline is None
-        # The clock starts only now, since a first job may have had to wait for the fork server.
-        self._deadline = self._deadline or time.monotonic() + self._limits.seconds
+    def _load(self, job: Job) -> Fault | None:
         job.allow(self._seconds_left())
         try:
-            reply = job.call(f"{STEPS}:load", program=self._program, room=self._limits.output // 2)
+            reply = job.call(f"{_STEPS}:load", program=self._program, room=self._limits.output // 2)
             self.notes = self.notes or read_notes(reply)
             raise_any_fault(reply)
         except Stopped as stopped:
-            message = f"The file could not be loaded. {stop_message(stopped.reason, self._limits)}"
-            raise (Fault if is_first else _NotLoaded)(message) from None
+            reason = stop_message(stopped.reason, self._limits)
+            return Fault(f"The file could not be loaded. {reason}")
         except Fault as fault:
-            raise (Fault if is_first else _NotLoaded)(fault.message, fault.traceback) from None
+            return fault
+        return None
 
-    def _result(self, job: Job, case: Case) -> bytes | Fault:
-        return _read_result(
-            job.call(f"{STEPS}:call", function=case.function, arguments=case.arguments)
-        )
+    def _call_until_stopped(self, job: Job, waiting: deque[Case], judge: Judge) -> None:
+        while waiting and self._seconds_left() > 0:
+            case = waiting.popleft()
+            job.allow(seconds := self._seconds_for(case, len(waiting)))
+            try:
+                reply = job.call(f"{_STEPS}:call", function=case.function, arguments=case.arguments)
+            except Stopped as stopped:
+                judge(case, self._stop_fault(stopped.reason, seconds))
+                if stopped.reason is Stop.TIME:
+                    self._hold_back(case.function, waiting)
+                return
+            judge(case, _read_result(reply))
 
     def _seconds_left(self) -> float:
         return (self._deadline or 0) - time.monotonic()
@@ -138,10 +140,6 @@ class Run:
             f"It was stopped after {seconds:.2g} s, its share of the time limit of "
             f"{self._limits.seconds:g} s. {_ADVICE[reason]}"
         )
-
-
-class _NotLoaded(Fault):
-    """In a later job. The cases that have been judged still count."""
 
 
 def stop_message(reason: Stop, limits: Limits) -> str:

@@ -30,10 +30,11 @@ if __name__ == "__main__":
 
 def write_skeleton(
     outline: Outline, functions: Sequence[str], defaults: Mapping[str, Any], cases: Sequence[Case]
-) -> str:
-    """`defaults` holds the plain ones, by "function.parameter"."""
+) -> tuple[str, list[str]]:
+    """With notes for the instructor. `defaults` holds the plain ones, by "function.parameter"."""
     known = _known_names(outline.tree)
-    stubs = [_stub(outline.definitions[name], defaults, known) for name in functions]
+    notes: list[str] = []
+    stubs = [_stub(outline.definitions[name], defaults, known, notes) for name in functions]
     examples = "".join(_example(case) for case in cases if not case.hidden)
     body = "\n\n".join([*stubs, _SELF_CHECK + examples])
     imports = "import numpy as np\n" + "import pandas as pd\n" * bool(re.search(r"\bpd\.", body))
@@ -43,7 +44,7 @@ def write_skeleton(
         f"# In the working folder: {', '.join(outline.files)}\n" * bool(outline.files),
         imports,
     ]
-    return "\n".join(filter(None, head)) + "\n\n" + body
+    return "\n".join(filter(None, head)) + "\n\n" + body, notes
 
 
 def _known_names(tree: ast.Module) -> set[str]:
@@ -64,7 +65,9 @@ def _known_names(tree: ast.Module) -> set[str]:
     return (public | _LIBRARIES.keys()) - rebound
 
 
-def _stub(function: ast.FunctionDef, defaults: Mapping[str, Any], known: set[str]) -> str:
+def _stub(
+    function: ast.FunctionDef, defaults: Mapping[str, Any], known: set[str], notes: list[str]
+) -> str:
     takes = deepcopy(function.args)
     for parameter in ast.walk(takes):
         if isinstance(parameter, ast.arg):
@@ -73,8 +76,12 @@ def _stub(function: ast.FunctionDef, defaults: Mapping[str, Any], known: set[str
     def default(parameter: ast.arg, node: ast.expr) -> ast.expr:
         if _names_only(node, known):
             return node
-        source = as_source(defaults.get(f"{function.name}.{parameter.arg}"))
-        return ast.parse(source or "None", mode="eval").body
+        if (key := f"{function.name}.{parameter.arg}") not in defaults:
+            notes.append(
+                f"The default for {parameter.arg} of {function.name} is no small, plain value, so "
+                "the skeleton has None in its place."
+            )
+        return ast.parse(as_source(defaults.get(key)) or "None", mode="eval").body
 
     positional = [*takes.posonlyargs, *takes.args]
     with_default = positional[len(positional) - len(takes.defaults) :]

@@ -14,10 +14,12 @@ from grader.usercode.job.sources import new_module, new_script, read_source
 from grader.usercode.job.statements import Statement, read_statements
 from grader.wording import listing, quote
 
+_NEEDED = "The line that failed had to be run, since one of the functions depends on it."
+
 
 def load_functions(program: Program, watch: Watch, notes: list[str]) -> dict[str, Any]:
     """Adds to `notes` as it goes, since they may explain a later error."""
-    if program.filename.lower().endswith(NOTEBOOK):
+    if is_notebook := program.filename.lower().endswith(NOTEBOOK):
         # The name that Jupyter gives it.
         variables = new_module("__main__")
         statements = list(read_statements(read_cells(program.file), refitted=False))
@@ -27,18 +29,22 @@ def load_functions(program: Program, watch: Watch, notes: list[str]) -> dict[str
         statements = [each for each in read_statements(cells, refitted=False) if not _is_main(each)]
     statements = list(_without_reuse(statements, program.functions, notes))
     dependencies = Dependencies(statements)
-    # A file that names none of them is run whole: its own error says more than that they lack.
-    needed = dependencies.of(*program.functions) or set(range(len(statements)))
+    needed = dependencies.of(*program.functions)
+    # A script that names none of them is run whole, since its own error may say why.
+    if is_whole := not needed and not is_notebook:
+        needed = set(range(len(statements)))
     numbers = sorted(needed | dependencies.setup)
     watch.check_text(statements[number] for number in numbers)
     for number in numbers:
         try:
             exec(watch.watched(statements[number].compiled()), variables)
         except Exception:
-            # Such as `from plotting import *`, which the functions may well do without.
+            # The functions may well do without a line such as `from plotting import *`.
             if number in needed:
+                if isinstance(statements[number].code, ast.stmt):
+                    notes.append(_none_of(program.functions) if is_whole else _NEEDED)
                 raise
-    if len(numbers) < len(statements) and _prints(statements, set(numbers)):
+    if _skips_an_action(statements, set(numbers)):
         notes.append("Only the lines that the functions depend on were run.")
     return _functions(variables, program.functions, watch, notes)
 
@@ -52,7 +58,7 @@ def _is_main(statement: Statement) -> bool:
     )
 
 
-def _prints(statements: list[Statement], run: set[int]) -> bool:
+def _skips_an_action(statements: list[Statement], run: set[int]) -> bool:
     """Whether the student may miss the effect of a line that was left out."""
     return any(
         number not in run and not (each.effects.binds or _is_docstring(each))
@@ -100,14 +106,17 @@ def _functions(
     variables: dict[str, Any], names: Collection[str], watch: Watch, notes: list[str]
 ) -> dict[str, Any]:
     functions = {name: variables[name] for name in names if callable(variables.get(name))}
-    missing = listing(name for name in names if name not in functions)
     if not functions:
-        raise InputError(
-            f"The file defines none of the functions that are asked for: {missing}. Start from "
-            "the skeleton, and keep its functions at the top level, under their names."
-        )
-    if missing:
+        raise InputError(_none_of(names))
+    if missing := listing(name for name in names if name not in functions):
         notes.append(f"These functions are missing, so their cases fail: {missing}.")
     for name, function in functions.items():
         watch.check_function(name, function)
     return functions
+
+
+def _none_of(names: Collection[str]) -> str:
+    return (
+        f"The file defines none of the functions that are asked for: {listing(names)}. Start from "
+        "the skeleton, and keep its functions at the top level, under their names."
+    )

@@ -166,19 +166,12 @@ def _lengths(expected: int, got: int, kind: str) -> _Difference:
 def _sequences(expected: Any, got: Any, leeway: Leeway) -> _Difference | None:
     if isinstance(got, set) and leeway.any_order:
         got = list(got)
-    elif isinstance(got, pd.DataFrame) and got.shape == shape(expected)[:2]:
-        got = np.column_stack([cells(column).astype(object) for _, column in got.items()] or [got])
+    elif isinstance(got, pd.DataFrame) and got.size and got.shape == shape(expected)[:2]:
+        got = np.column_stack([cells(column.astype(object)) for _, column in got.items()])
     if not isinstance(got, SEQUENCES):
         return _kinds(expected, got)
-    if any(isinstance(side, np.ndarray) for side in (expected, got)) and not leeway.any_order:
-        shapes = shape(got), shape(expected)
-        if (
-            shapes[0] != shapes[1]
-            and all(each[1:] or each[0] for each in shapes)
-            and _is_grid(expected)
-            and _is_grid(got)
-        ):
-            return _Difference(f"has the shape {shapes[0][:8]}, but should have {shapes[1][:8]}")
+    if not leeway.any_order and (found := _shapes(expected, got)):
+        return found
     if len(expected) != len(got):
         return _lengths(len(expected), len(got), "item")
     if isinstance(expected, pd.Series) and isinstance(got, pd.Series):
@@ -191,15 +184,22 @@ def _sequences(expected: Any, got: Any, leeway: Leeway) -> _Difference | None:
     )
 
 
+def _shapes(expected: Any, got: Any) -> _Difference | None:
+    """Where an array is involved, its shape says more than its length."""
+    has_array = isinstance(expected, np.ndarray) or isinstance(got, np.ndarray)
+    if not (has_array and len(got) and _is_grid(expected) and _is_grid(got)):
+        return None
+    if (ours := shape(expected)) == (theirs := shape(got)):
+        return None
+    return _Difference("has the shape {}, but should have {}", (theirs, ours))
+
+
 def _is_grid(value: Any) -> bool:
-    """Whether its shape is worth naming: a list of dicts or of Series has more to it."""
     while isinstance(value, list | tuple) and value:
         value = value[0]
-    return (
-        value.dtype != object
-        if isinstance(value, np.ndarray)
-        else not isinstance(value, (dict, set, pd.DataFrame))
-    )
+    if isinstance(value, np.ndarray):
+        return bool(value.dtype != object)
+    return not isinstance(value, dict | set | pd.DataFrame)
 
 
 def _frames(expected: pd.DataFrame, got: pd.DataFrame, leeway: Leeway) -> _Difference | None:
@@ -273,7 +273,7 @@ def _rows_in_doubt(expected: Any, got: Any, leeway: Leeway) -> range | list[int]
     return rows
 
 
-def _close_floats(expected: NDArray[Any], got: NDArray[Any], leeway: Leeway) -> NDArray[Any]:
+def _close_floats(expected: NDArray[Any], got: NDArray[Any], leeway: Leeway) -> Any:
     rtol, atol = _tolerances(leeway, whole=False)
     with np.errstate(all="ignore"):
         return np.isclose(got.astype(float), expected.astype(float), rtol, atol, equal_nan=True)

@@ -43,11 +43,11 @@ def is_labelled(index: pd.Index) -> bool:
 def shape(value: Any) -> tuple[int, ...]:
     """Going by the first item at each depth."""
     if isinstance(value, np.ndarray) and value.dtype != object:
-        return value.shape
+        return tuple(value.shape)
     if not isinstance(value := plain(value), SEQUENCES):
         return ()
     if isinstance(value, pd.Series | pd.Index) or not len(value):
         return (len(value),)
     if isinstance(value, np.ndarray):
-        return value.shape + (shape(value.flat[0]) if value.size else ())
+        return (*value.shape, *(shape(value.flat[0]) if value.size else ()))
     return (len(value), *shape(value[0]))

@@ -128,7 +128,8 @@ def _column(values: pd.Series | pd.Index, depth: int) -> object:
         universal = pd.DatetimeIndex(values).tz_convert(None).to_numpy()
         return ["zoned", _array(universal, depth), _zone(dtype.tz)]
     if dtype.name in COLUMN_TYPES:
-        return ["typed", dtype.name, *_each(values.to_numpy(object, na_value=None), depth - 1)]
+        cells = np.where(values.isna(), np.array(None), values.to_numpy(object))
+        return ["typed", dtype.name, *_each(cells, depth - 1)]
     raise BadValue(f"a column of type {shorten(dtype.name)}")
 
 

@@ -1,19 +1,19 @@
 """Pair the items of two sequences off, where being alike allows for a tolerance."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from grader.exercises.values.items import SEQUENCES, plain
+from grader.exercises.values.showing import brief
 
 MOST_ROWS = 10_000
 _MOST_TRIED = 200
 """Of so many items, every pair is tried if sorting does not line them up."""
-_KEY_LENGTH = 40
+_MOST_SORTED = 200_000
+"""How many values, of all items together, the sorting looks at."""
 
 Alike = Callable[[Any, Any], bool]
 
@@ -57,30 +57,26 @@ def _take(ours: int, likes: dict[int, list[int]], taken: dict[int, int], tried: 
 
 
 def _sorted_rows(items: Sequence[Any]) -> list[int]:
-    return sorted(range(len(items)), key=lambda row: _key(items[row]))
+    length = _MOST_SORTED // max(len(items), 1)
+    return sorted(range(len(items)), key=lambda row: list(islice(_key(items[row]), length)))
 
 
-def _key(item: Any) -> list[tuple[int, Any]]:
-    """Its first few values, with numbers rounded so that noise in one cannot outrank the next."""
-    key: list[tuple[int, Any]] = []
-    unread = [item]
-    for _ in range(_KEY_LENGTH):
-        if not unread:
-            break
-        match value := plain(unread.pop()):
-            case float() if math.isfinite(value):
-                key.append((0, float(f"{round(value, 8):.5g}")))
-            case int():
-                key.append((0, float(f"{value:.5g}") if abs(value) < 1e300 else value))
-            case dict():
-                names = sorted(islice(value, _KEY_LENGTH), key=lambda name: str(name)[:100])
-                unread += [value[name] for name in reversed(names)]
-            case np.ndarray():
-                unread += reversed(list(value.flat[:_KEY_LENGTH]))
-            case _ if isinstance(value, SEQUENCES):
-                unread += reversed(list(islice(value, _KEY_LENGTH)))
-            case set() | pd.DataFrame():
-                key.append((1, len(value)))
-            case _:
-                key.append((2, str(value)))
-    return key
+def _key(item: Any) -> Iterator[tuple[int, Any]]:
+    """Numbers are rounded, so that noise in one cannot outrank the next."""
+    match value := plain(item):
+        case int() | float() if abs(value) < 1e300:
+            yield 0, float(f"{round(value, 8):.5g}")
+        case set() | pd.DataFrame():
+            yield 1, len(value)
+        case _ if isinstance(value, (dict, *SEQUENCES)):
+            yield 1, len(value)
+            for part in _parts(value):
+                yield from _key(part)
+        case _:
+            yield 2, str(value)
+
+
+def _parts(value: Any) -> Iterable[Any]:
+    if isinstance(value, dict):
+        return (value[name] for name in sorted(islice(value, _MOST_TRIED), key=brief))
+    return islice(value, _MOST_SORTED)

@@ -124,7 +124,14 @@ class _Writer:
         if array.ndim > 1:
             self._room -= 1
             return f"[{self._items(array, self._nested)}]"
-        return self._list(array) if array.ndim else self._items(array.flat)
+        text = self._items(array.flat, self._time if array.dtype.kind in "Mm" else None)
+        return f"[{text}]" if array.ndim else text
+
+    def _time(self, value: Any) -> str:
+        """As numpy reads it, which is not as pandas writes it."""
+        self._room -= 1
+        is_span = isinstance(value, np.timedelta64) and not np.isnat(value)
+        return repr(int(value.astype(np.int64)) if is_span else str(value))
 
     def _rows(self, index: pd.Index) -> str:
         if is_labelled(index) or not index.equals(pd.RangeIndex(len(index))):

@@ -16,15 +16,15 @@ from grader.wording import megabytes
 
 LARGEST = 8_000_000
 MOST_ITEMS = 200_000
-TOO_LARGE = f"a value of more than {megabytes(LARGEST)}, or {MOST_ITEMS:,} items outside of arrays"
+TOO_LARGE = f"a value that is too large (over {megabytes(LARGEST)}, or {MOST_ITEMS:,} loose items)"
 COLUMN_TYPES = frozenset(
     {"str", "string", "boolean", "Float32", "Float64"}
     | {f"{sign}Int{bits}" for sign in ("", "U") for bits in (8, 16, 32, 64)}
 )
 
 # Counted as items, by how long each takes to build.
-_COSTS = {"moment": 5, "times": 10, "objects": 5, "frame": 100, "series": 100, "levels": 300}
-_COSTS |= dict.fromkeys(("index", "range", "typed", "categories", "zoned"), 50)
+_COSTS = {"moment": 5, "times": 10, "objects": 5, "frame": 100, "series": 100}
+_PANDAS_COST = 50
 _COLUMN_COST = 20
 _MOST_ROWS = 1_000_000
 _MOST_EQUAL_HASHES = 100
@@ -107,10 +107,13 @@ class _Builder:
         return pd.DataFrame(dict(enumerate(typed)), index).set_axis(names, axis="columns")
 
     def _index(self, node: object) -> pd.Index:
-        self._spend(_COSTS["index"])
+        self._spend(_PANDAS_COST)
         match node:
             case ["range", name, int(start), int(stop), int(step)]:
-                if len(range(start, stop, step)) > _MOST_ROWS or max(map(abs, node[2:])) > 2**60:
+                if (
+                    len(range(start, stop, step)) > _MOST_ROWS
+                    or abs(start) + abs(stop) + abs(step) > 2**60
+                ):
                     raise BadValue(TOO_LARGE)
                 return pd.RangeIndex(start, stop, step, name=self.build(name))
             case ["index", name, column, bool(is_regular)]:
@@ -119,27 +122,32 @@ class _Builder:
                     _keys(labels)
                 if is_regular:
                     times = pd.TimedeltaIndex if labels.dtype.kind == "m" else pd.DatetimeIndex
-                    return times(_only(labels, "Mm"), freq="infer", name=self.build(name))
+                    return times(_regular(labels), freq="infer", name=self.build(name))
                 return pd.Index(labels, labels.dtype, name=self.build(name), tupleize_cols=False)
             case ["levels", *parts]:
-                levels = [self._index(part) for part in parts]
-                if any(level.nlevels > 1 for level in levels):
-                    raise TypeError("not a level")
-                self._spend(sum(map(len, levels)) // 10)
+                levels = [self._hashed_index(part) for part in parts]
                 return pd.MultiIndex.from_arrays(levels)
         raise TypeError("not a value")
+
+    def _hashed_index(self, node: object) -> pd.Index:
+        """pandas puts it in a table, where labels chosen to collide take the square of the time."""
+        index = self._index(node)
+        if index.nlevels > 1:
+            raise TypeError("not a level")
+        self._spend(len(index) ** 2 // 2_000)
+        return index
 
     def _column(self, node: object) -> Any:
         match node:
             case ["typed", str(dtype), *items] if dtype in COLUMN_TYPES:
-                self._spend(_COSTS["typed"] + len(items))
+                self._spend(_PANDAS_COST + len(items))
                 if not all(item is None or isinstance(item, str | int | float) for item in items):
                     raise TypeError("not cells")
-                return pd.array(items, dtype)
+                return pd.array(items, dtype)  # type: ignore[call-overload]
             case ["categories", categories, np.ndarray(ndim=1) as codes, bool(ordered)]:
-                return pd.Categorical.from_codes(codes, self._index(categories), ordered)
+                return pd.Categorical.from_codes(codes, self._hashed_index(categories), ordered)
             case ["zoned", universal, zone]:
-                self._spend(_COSTS["zoned"])
+                self._spend(_PANDAS_COST)
                 return _in_zone(pd.DatetimeIndex(_only(self._column(universal), "M")), zone).array
         cells = self.build(node)
         if not isinstance(cells, np.ndarray) or cells.ndim != 1:
@@ -169,12 +177,21 @@ def _only(cells: Any, kinds: str) -> Any:
     return cells
 
 
+def _regular(times: Any) -> Any:
+    """To find a frequency, pandas puts the steps in a table. A calendar has few kinds of step."""
+    steps = np.sort(np.diff(pd.Index(_only(times, "Mm")).asi8))
+    if np.count_nonzero(np.diff(steps)) > _MOST_EQUAL_HASHES:
+        raise ValueError("not regular")
+    return times
+
+
 def _keys[Keys: Sequence[Any]](keys: Keys) -> Keys:
     """Keys that were chosen for their equal hashes would take minutes to put in a table."""
     if max(Counter(map(hash, keys)).values(), default=0) > _MOST_EQUAL_HASHES:
         # An index may repeat a label, which costs nothing.
         firsts: dict[int, Any] = {}
-        if sum(firsts.setdefault(hash(key), key) != key for key in keys) > _MOST_EQUAL_HASHES:
+        others = ((firsts.setdefault(hash(key), key), key) for key in keys)
+        if sum(first is not key and first != key for first, key in others) > _MOST_EQUAL_HASHES:
             raise ValueError("too many equal hashes")
     return keys
 

@@ -29,7 +29,8 @@ class Statement:
 
     def compiled(self) -> CodeType:
         code = self.code if isinstance(self.code, str) else ast.Module([self.code], [])
-        return compile(code, self.cell, "exec", _LAZY_ANNOTATIONS)
+        compiled: CodeType = compile(code, self.cell, "exec", _LAZY_ANNOTATIONS)
+        return compiled
 
 
 def read_statements(cells: Mapping[str, str], *, refitted: bool) -> Iterator[Statement]:
