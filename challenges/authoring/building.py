@@ -71,8 +71,8 @@ def _work_out(build: Build, upload: bytes, tell: Tell, store: files.Store) -> Ca
 def _add(build: Build, plan: Plan, contents: Contents) -> None:
     order = build.order
     settings = {**plan.settings, **parse_settings(order.settings)}
-    # A draft's address is only a proposal.
-    if not settings.get("published", True) and "slug" not in order.settings:
+    # A draft's address is only a proposal, and so is the one that an assignment makes up.
+    if order.series or (not settings.get("published", True) and "slug" not in order.settings):
         settings["slug"] = free_slug(Challenge, settings["slug"])
     settings |= {"owner_id": build.owner_id, "time_left": order.time_left}
     settings |= {"cohort_id": order.cohort_id, "series": order.series}

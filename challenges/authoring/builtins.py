@@ -25,6 +25,13 @@ def install_builtins() -> Iterator[str]:
         yield blueprint.title
 
 
+def installed_builtin(slug: str) -> Challenge | None:
+    """The site's own, whatever it is called by now. None if it was deleted."""
+    return Challenge.objects.filter(
+        recipe=slug, owner=None, cohort=None, was_published=True
+    ).first()
+
+
 def secret_generator(purpose: str) -> np.random.Generator:
     """Seeded from the install's secret: neither the source nor another site tells its draws."""
     digest = salted_hmac("heldout.draws", purpose, algorithm="sha256").digest()

@@ -31,6 +31,10 @@ def from_bundle(
     return _build(Build.Kind.IMPORT, name, Order(_checked(settings), task=task, metric=metric))
 
 
+def from_recipe(recipe: str, settings: Mapping[str, Any]) -> Build:
+    return _build(Build.Kind.COPY, recipe, Order(_checked(settings), recipe=recipe))
+
+
 def rescoring(challenge: Challenge, rules: Rules) -> Build:
     build = _build(Build.Kind.REVISE, challenge.title, Order(rules=rules))
     build.challenge = challenge
@@ -39,14 +43,16 @@ def rescoring(challenge: Challenge, rules: Rules) -> Build:
 
 def place(build: Build, owner_id: int | None, upload: Upload | None = None) -> Build:
     with files.storing("builds") as store:
-        build.owner_id, build.upload = owner_id, "" if upload is None else store(upload)
+        build.owner_id = owner_id
+        if upload is not None:
+            build.upload = store(upload)
         _queue(build)
     return build
 
 
 def place_copy(
     original: Challenge,
-    owner_id: int,
+    owner_id: int | None,
     settings: Mapping[str, Any],
     cohort_id: int | None = None,
     time_left: timedelta | None = None,

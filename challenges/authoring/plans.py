@@ -83,6 +83,11 @@ def plan_import(build: Build, archive: bytes, tell: Tell) -> Plan:
 
 
 def plan_copy(build: Build, upload: bytes, tell: Tell) -> Plan:
+    if recipe := build.order.recipe:
+        tell("Drawing new rows")
+        blueprint = BUILTINS[recipe](_generator(build))
+        settings = page_of(blueprint) | {"recipe": recipe}
+        return Plan(publication_of(blueprint), blueprint.baselines, settings, Report())
     original = build.original
     assert original is not None
     if original.recipe and not original.has_corrected_solution:

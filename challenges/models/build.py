@@ -32,6 +32,8 @@ class Order:
     """For an import, in place of what its files say."""
     rules: Rules | None = None
     """For a rescoring."""
+    recipe: str | None = None
+    """For a copy of a built-in challenge as it is shipped, which needs no original."""
 
 
 @dataclass(frozen=True)

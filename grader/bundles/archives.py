@@ -83,5 +83,5 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 def _unreadable() -> InputError:
     return InputError(
         "The file is no zip archive, or it is damaged or locked with a password. Zip the "
-        "challenge's folder again."
+        "folder again."
     )

@@ -8,9 +8,9 @@ from grader.bundles.manifest import (
     CustomMetricTable,
     Manifest,
     RulesTable,
-    write_manifest,
 )
 from grader.bundles.text import plain_lines, slug_of
+from grader.bundles.toml import write_toml
 from grader.outcomes import InputError
 from grader.rules import CustomMetric
 from grader.wording import quote
@@ -29,7 +29,7 @@ def to_files(bundle: Bundle) -> dict[str, bytes]:
         names.METRIC: custom.source if custom else "",
     }
     files = {
-        names.MANIFEST: write_manifest(manifest),
+        names.MANIFEST: write_toml(manifest),
         **{name: plain_lines(text).encode() for name, text in texts.items() if text},
         names.TRAIN: blueprint.train,
         names.TEST: blueprint.test,

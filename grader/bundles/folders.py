@@ -1,7 +1,7 @@
 """A bundle's files as a folder."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -35,12 +35,25 @@ def read_folder(path: Path | str) -> dict[str, bytes]:
         return {name: file.read_bytes() for name, file in files.items()}
 
 
-def write_folder(path: Path | str, files: Mapping[str, bytes]) -> None:
+def _of_a_challenge(folder: Path) -> set[str]:
+    return read_manifest((folder / MANIFEST).read_bytes()).own_files()
+
+
+def write_folder(
+    path: Path | str,
+    files: Mapping[str, bytes],
+    manifest: str = MANIFEST,
+    own_files: Callable[[Path], set[str]] = _of_a_challenge,
+) -> None:
     """Replaces an earlier export's files and no others. A refusal comes before any writing."""
     folder = Path(path)
     check_names(files)
     with _naming_failures():
-        earlier = _earlier_export(folder)
+        if (folder / manifest).is_file():
+            earlier = own_files(folder)
+        else:
+            _check_empty(folder)
+            earlier = set()
         for name in sorted({*files, *earlier}):
             _check_way(folder, name)
             file = folder / name
@@ -51,8 +64,8 @@ def write_folder(path: Path | str, files: Mapping[str, bytes]) -> None:
                 )
         for name in earlier - files.keys():
             (folder / name).unlink(missing_ok=True)
-        # The manifest first, so that an export that breaks off can be repeated.
-        for name in sorted(files, key=lambda name: name != MANIFEST):
+        # Manifests first, so that an export that breaks off can be repeated.
+        for name in sorted(files, key=lambda name: (name != manifest, Path(name).name != MANIFEST)):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(files[name])
 
@@ -67,16 +80,13 @@ def _files_in(folder: Path) -> Iterator[Path]:
             yield entry
 
 
-def _earlier_export(folder: Path) -> set[str]:
-    if (folder / MANIFEST).is_file():
-        return read_manifest((folder / MANIFEST).read_bytes()).own_files()
+def _check_empty(folder: Path) -> None:
     for entry in sorted(folder.iterdir()) if folder.exists() else ():
         if not (is_clutter(entry.name) or _BOILERPLATE.fullmatch(entry.name)):
             raise InputError(
                 f"{folder} holds {quote(entry.name)} and no earlier export. Choose a new or an "
                 "empty folder."
             )
-    return set()
 
 
 def _check_way(folder: Path, name: str) -> None:

@@ -34,7 +34,7 @@ def check_names(names: Iterable[str]) -> None:
     for name in names:
         if _UNSAFE.search(name) or len(name.encode()) > _LONGEST_NAME:
             raise InputError(
-                f"{quote(name)} is no safe name for a file inside the challenge's folder. "
+                f"{quote(name)} is no safe name for a file inside the folder. "
                 "Give it a short, plain name."
             )
         if name.casefold() in seen:
@@ -48,13 +48,13 @@ def check_sizes(sizes: Collection[int]) -> None:
     if sum(sizes) > SIZE_LIMIT:
         raise InputError(
             f"The files are larger than the limit of {megabytes(SIZE_LIMIT)} in all, packed or "
-            "unpacked. Leave out what the challenge does not need."
+            "unpacked. Leave out what is not needed."
         )
 
 
 def too_many_files() -> InputError:
     return InputError(
-        f"There are more than the limit of {MAX_FILES:,} files. Give only the challenge's own."
+        f"There are more than the limit of {MAX_FILES:,} files. Leave out what is not needed."
     )
 
 

@@ -121,7 +121,12 @@ def starting_django() -> Iterator[None]:
 
 def add_builtins(folder: DataFolder) -> None:
     from challenges.authoring.builtins import install_builtins
+    from heldout.courses.authoring.lab import install_lab
+    from heldout.courses.authoring.parts import prepare_failed_again
 
     with folder.lock("migrate"):
         for title in install_builtins():
             click.echo(f"Added the challenge “{title}”", err=True)
+        if lab := install_lab():
+            click.echo(f"Added the lab “{lab}”", err=True)
+        prepare_failed_again()

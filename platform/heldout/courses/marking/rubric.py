@@ -58,12 +58,7 @@ def rubric_of(part: Part, *, private: bool) -> Rubric:
         raise NoRubric("This part's challenge is not there.")
     if not (steps := list(part.steps.all())):
         raise NoRubric("This part has no steps that earn points.")
-    baselines = Score.objects.filter(
-        revision=challenge.revision_id,
-        submission__team__challenge=challenge,
-        submission__team__is_baseline=True,
-    ).select_related("submission__team")
-    by_name = {score.submission.sender.name: score for score in baselines}
+    by_name = baselines_of(challenge)
 
     def threshold(step: Step) -> Threshold:
         if step.score is not None:
@@ -80,6 +75,15 @@ def rubric_of(part: Part, *, private: bool) -> Rubric:
         return Threshold(step.baseline, eased, step.points)
 
     return Rubric(challenge.revision.metric, tuple(map(threshold, steps)), part.on_a_line)
+
+
+def baselines_of(challenge: Challenge) -> dict[str, Score]:
+    baselines = Score.objects.filter(
+        revision=challenge.revision_id,
+        submission__team__challenge=challenge,
+        submission__team__is_baseline=True,
+    ).select_related("submission__team")
+    return {score.submission.sender.name: score for score in baselines}
 
 
 def is_decided_in_private(challenge: Challenge) -> bool:

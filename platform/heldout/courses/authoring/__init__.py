@@ -1,0 +1,1 @@
+"""Making and changing courses and their assignments. Admin and the command call these."""

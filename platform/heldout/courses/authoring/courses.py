@@ -1,0 +1,46 @@
+"""Setting a course up, and clearing it away."""
+
+from django.db import transaction
+from django.utils.text import slugify
+
+from challenges.authoring.settings import free_slug, lock_slugs
+from challenges.models import Build, Cohort, Membership
+from challenges.refusals import NotFound
+from challenges.teams.forming import lock_cohort
+from heldout.courses.models import Course
+
+
+@transaction.atomic
+def create_course(instructor_id: int, name: str) -> Course:
+    slug = free_slug(Cohort, slugify(name)[:20].strip("-") or "course")
+    cohort = Cohort.objects.create(kind=Cohort.Kind.COURSE, name=name, slug=slug)
+    cohort.memberships.create(user_id=instructor_id, role=Membership.Role.INSTRUCTOR)
+    return Course.objects.create(cohort=cohort)
+
+
+def rename_course(course: Course, name: str) -> None:
+    """Its address stays, since students have it."""
+    Cohort.objects.filter(pk=course.cohort_id).update(name=name)
+
+
+@transaction.atomic
+def delete_course(course: Course) -> None:
+    """Its people keep their accounts."""
+    lock_course(course)
+    Build.objects.filter(order_json__cohort_id=course.cohort_id).delete()
+    course.cohort.challenge_set.all().delete()
+    course.cohort.delete()
+
+
+def lock_course(course: Course) -> None:
+    """In the order in which a worker takes these to add a part's challenge."""
+    lock_slugs()
+    try:
+        lock_cohort(course.cohort_id)
+    except Cohort.DoesNotExist as error:
+        raise NotFound("This course has been deleted.") from error
+
+
+def sections_of(course: Course) -> list[str]:
+    named = course.enrolments.exclude(section="").values_list("section", flat=True)
+    return sorted(set(named))
