@@ -22,6 +22,7 @@ def load_functions(program: Program, watch: Watch, notes: list[str]) -> dict[str
     if is_notebook := program.filename.lower().endswith(NOTEBOOK):
         # The name that Jupyter gives it.
         variables = new_module("__main__")
+        variables["display"] = print  # Jupyter has it built in
         statements = list(read_statements(read_cells(program.file), refitted=False))
     else:
         variables = new_script(program.filename)

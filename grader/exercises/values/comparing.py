@@ -167,7 +167,7 @@ def _sequences(expected: Any, got: Any, leeway: Leeway) -> _Difference | None:
     if isinstance(got, set) and leeway.any_order:
         got = list(got)
     elif isinstance(got, pd.DataFrame) and got.size and got.shape == shape(expected)[:2]:
-        got = np.column_stack([cells(column.astype(object)) for _, column in got.items()])
+        got = _grid(got)
     if not isinstance(got, SEQUENCES):
         return _kinds(expected, got)
     if not leeway.any_order and (found := _shapes(expected, got)):
@@ -182,6 +182,13 @@ def _sequences(expected: Any, got: Any, leeway: Leeway) -> _Difference | None:
     return (
         _unordered(expected, got, leeway) if leeway.any_order else _ordered(expected, got, leeway)
     )
+
+
+def _grid(frame: pd.DataFrame) -> NDArray[Any]:
+    columns = [cells(column) for _, column in frame.items()]
+    if any(column.dtype.kind not in "biuf" for column in columns):
+        columns = [cells(column.astype(object)) for _, column in frame.items()]
+    return np.column_stack(columns)
 
 
 def _shapes(expected: Any, got: Any) -> _Difference | None:

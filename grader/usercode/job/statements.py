@@ -43,10 +43,17 @@ def read_statements(cells: Mapping[str, str], *, refitted: bool) -> Iterator[Sta
             nodes = _with_imports_apart(ast.parse(source).body)
             for node in map(_without_fit, nodes) if refitted else nodes:
                 effects = effects_of(node, origins, refitted)
-                origins |= dict.fromkeys(effects.binds, node)
+                origins |= dict.fromkeys(effects.binds, node) | _tried_imports(node)
                 yield Statement(cell, node, effects, lines[node.lineno - 1])
         except SyntaxError:
             yield Statement(cell, source, Effects(binds=_may_define(source, origins)), lines[0])
+
+
+def _tried_imports(node: ast.stmt) -> dict[str, ast.stmt]:
+    """A library is no less one for being imported under `try`."""
+    tried = node.body if isinstance(node, ast.Try) else []
+    imports = (each for each in tried if isinstance(each, Import))
+    return {name: each for each in imports for name in effects_of(each, {}).binds}
 
 
 def _may_define(source: str, origins: Origins) -> set[str]:

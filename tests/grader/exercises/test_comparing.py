@@ -50,6 +50,7 @@ def difference(expected, got, **leeway):
         (FRAME, FRAME[["error", "size"]].astype(float)),
         (FRAME, FRAME.set_axis([5, 9, 2])),
         (FRAME.to_numpy(), FRAME),
+        ([[DAYS[0], 1], [DAYS[1], 2]], pd.DataFrame({"day": DAYS, "views": [1, 2]})),
         (pd.DataFrame({"a": ["x", None]}), pd.DataFrame({"a": ["x", None]}, dtype=object)),
         (DAYS, [dt.date(2030, 1, 1), np.datetime64("2030-01-02")]),
         (DAYS.as_unit("s"), DAYS.as_unit("ns").to_numpy()),

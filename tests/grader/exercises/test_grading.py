@@ -134,6 +134,17 @@ def test_a_whole_notebook_is_graded():
     assert attempt(json.dumps(json.loads(file)).encode("utf-8-sig"), "lab.ipynb").share == 1
 
 
+def test_a_function_may_use_display_and_a_library_that_was_imported_under_try():
+    lines = "    display(y_true)\n    np.testing.assert_equal(len(y_true), len(y_pred))\n"
+    file = notebook(
+        "try:\n    import numpy as np\nexcept ImportError:\n    !pip install numpy",
+        RIGHT.replace("import numpy as np", "").replace("    return np", lines + "    return np"),
+        "mine = open('mine.csv')\nprint(rmse(mine, mine))",
+    )
+    result = attempt(file, "lab.ipynb")
+    assert (result.share, result.feedback.output) == (1, "[1, 2]\n[3.5]\n")
+
+
 def test_a_notebook_without_the_functions_is_told_that_and_nothing_else():
     result = attempt(notebook("open('mine.csv')", "def RMSE(a, b): pass"), "lab.ipynb")
     assert "none of the functions" in result.rejection
