@@ -1,0 +1,1 @@
+"""A course as those who mark it see it."""
