@@ -18,6 +18,8 @@ scikit-learn, but its own `learning_curve` does something else.
 
 ## Then look at it
 
+Run this in a notebook, or at the end of the skeleton's `if __name__` block:
+
 ```python
 import matplotlib.pyplot as plt
 import pandas as pd

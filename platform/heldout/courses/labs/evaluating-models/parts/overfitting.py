@@ -28,6 +28,8 @@ Other data needs other limits.
 
 ## Then look at it
 
+Run this in a notebook, or at the end of the skeleton's `if __name__` block:
+
 ```python
 import pandas as pd
 

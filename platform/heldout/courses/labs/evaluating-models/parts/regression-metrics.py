@@ -59,7 +59,7 @@ def visible_cases():
 def hidden_cases(rng):
     for name, bias, noise, outliers in (
         ("a good model", 0, 4, 0),
-        ("always too high", 6, 2, 0),
+        ("mostly too high", 3, 3, 0),
         ("a few huge misses", 0, 2, 3),
         ("worse than the mean", -20, 20, 0),
     ):
