@@ -13,6 +13,8 @@ atexit.register(shutil.rmtree, os.environ["HELDOUT_DATA"], ignore_errors=True)
 for service in ("DATABASE", "REDIS", "FILES"):
     os.environ.pop(f"{service}_URL", None)
     os.environ.pop(f"{service}_PASSWORD_FILE", None)
+for name in [name for name in os.environ if name.startswith("OIDC_")]:
+    del os.environ[name]
 
 ON_POSTGRES = os.environ.get("TEST_DATABASE") == "postgres"
 if ON_POSTGRES:  # conftest.py starts the server, and fills in its port

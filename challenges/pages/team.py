@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from challenges import access
 from challenges.address import site_address
-from challenges.models import Challenge, Team
+from challenges.models import Challenge, Cohort, Team
 from challenges.names import clean_name
 from challenges.refusals import Conflict, NotFound
 from challenges.teams import forming
@@ -42,7 +42,11 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
     team = forming.invited_team(invite)
     challenge, cohort = team.challenge, team.challenge.cohort
     if cohort and not access.role(request.user, cohort.pk):
-        return redirect(cohort.join_path(invite=invite))
+        # A workshop's guests sign in again on its joining page, so they need it even when locked.
+        if cohort.kind == Cohort.Kind.WORKSHOP or not cohort.locked:
+            return redirect(cohort.join_path(invite=invite))
+        access.signed_in(request.user)
+        raise NotFound("This invitation is for a course that you are not in. Ask its instructor.")
     user = access.signed_in(request.user)
     if not access.may_enter(user, challenge):
         raise NotFound("This invitation is for a challenge that is not open to you.")

@@ -1,8 +1,11 @@
-"""Bringing a cohort's teams into a challenge that it has just been given, all in one go."""
+"""Making many teams in one go: for a cohort's new challenge, or for a crowd of new students."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from challenges.models import Challenge, Member, Membership, Team
+from django.contrib.auth.models import AbstractUser
+
+from challenges.models import Challenge, Cohort, Member, Membership, Team
+from challenges.models.cohort import new_token
 from challenges.names import look_alike_key
 from challenges.teams.forming import lock_cohort
 from challenges.teams.naming import names_like, pseudonyms
@@ -29,6 +32,34 @@ def enter_cohort(challenge: Challenge) -> None:
         for team, user_ids in entrants
         for user_id in user_ids
     )
+
+
+def add_students(
+    users: Sequence[AbstractUser], cohort: Cohort, challenges: list[Challenge]
+) -> None:
+    """As `add_student` for each, with the same locks, in queries that do not grow with them."""
+    Membership.objects.bulk_create(Membership(cohort=cohort, user_id=user.pk) for user in users)
+    members = Member.objects.filter(challenge__in=challenges, user__in=[each.pk for each in users])
+    entered = set(members.values_list("challenge", "user"))
+    keys = {str(user): look_alike_key(str(user)) for user in users} if challenges else {}
+    new: list[Member] = []
+    for series in {each.series for each in challenges}:
+        own = [each for each in challenges if each.series == series]
+        teams = Team.objects.filter(challenge__in=own).values_list("name_key", "pseudonym")
+        taken = {text for team in teams for text in team}
+        for user in users:
+            keyed = ((n, keys.get(n) or look_alike_key(n)) for n in names_like(str(user)))
+            name, key = next(pair for pair in keyed if pair[1] not in taken)
+            pseudonym = next(each for each in pseudonyms() if each not in taken)
+            taken |= {key, pseudonym}
+            shared = {"name": name, "name_key": key, "pseudonym": pseudonym, "invite": new_token()}
+            new += [
+                Member(team=Team(challenge=each, **shared), user_id=user.pk, challenge=each)
+                for each in own
+                if (each.pk, user.pk) not in entered
+            ]
+    Team.objects.bulk_create(member.team for member in new)
+    Member.objects.bulk_create(new)
 
 
 def _twins(other: Challenge) -> Iterator[Entrant]:

@@ -9,6 +9,7 @@ import environ
 from django.utils.csp import CSP
 
 from heldout import backends
+from heldout.accounts.sso.environment import single_sign_on
 from heldout.data_folder import DataFolder
 from heldout.reach import Reach
 
@@ -60,6 +61,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",  # even without single sign-on, so that all sites have one schema
     "django_htmx",
     "ninja",  # listed so that the API's docs page loads nothing from another host
 ]
@@ -151,6 +153,9 @@ ACCOUNT_RATE_LIMITS = {
     "login": "1200/m/ip",
     "login_failed": "300/m/ip,10/5m/key",
 }
+
+SSO = single_sign_on()
+SOCIALACCOUNT_ADAPTER = "heldout.accounts.sso.adapter.Adapter"
 
 NINJA_PAGINATION_PER_PAGE = 100
 NINJA_PAGINATION_MAX_LIMIT = 1_000

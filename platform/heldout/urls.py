@@ -1,7 +1,8 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 
+from heldout.accounts.join_codes import join_by_code
 from heldout.api import api
 from heldout.health import healthz
 
@@ -10,6 +11,10 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 
 urlpatterns = [
     path("", include("challenges.pages.urls")),
+    # Typed from a projector, so in any case and with or without the last slash.
+    re_path(r"^[jJ]/?$", join_by_code),
+    path("join/", join_by_code, name="join_by_code"),
+    re_path(r"^[jJ]/(?P<code>[^/]+)/?$", join_by_code),
     path("", include("heldout.workshops.urls")),
     path("", include("heldout.courses.urls")),
     path("api/v1/", api.urls),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from allauth.account import admin as allauth_admin
+from allauth.socialaccount import admin as social_admin
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.forms import AdminPasswordChangeForm
@@ -12,16 +13,22 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from heldout.accounts.deletion import check_deletable, delete_account, losses
+from heldout.accounts.deletion import check_deletable, delete_account
+from heldout.accounts.losses import losses
 from heldout.accounts.models import User
 
 admin.site.unregister([Group, allauth_admin.EmailAddress])
+admin.site.unregister(
+    [social_admin.SocialAccount, social_admin.SocialApp, social_admin.SocialToken]
+)
 
 
 class PasswordResetForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
     def save(self, commit: bool = True) -> Any:
-        # Whoever knew the old password could have made a token.
+        # Whoever knew the old password could have made a token, or connected their own sign-on.
         self.user.tokens.all().delete()
+        if self.user.has_usable_password():
+            social_admin.SocialAccount.objects.filter(user=self.user).delete()
         return super().save(commit)
 
 

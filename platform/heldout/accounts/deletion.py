@@ -7,8 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from challenges.erasing.entrant import erase_entrant
-from challenges.erasing.teams import shared_until
-from challenges.models import Challenge, Cohort, Departure, Member, Membership, Team
+from challenges.models import Cohort, Departure, Member
 from challenges.refusals import Conflict
 from heldout.accounts.models import User
 
@@ -33,18 +32,6 @@ def check_deletable(users: Collection[User]) -> None:
         raise Conflict("The site would be left without an admin. Make someone else one first.")
 
 
-def losses(user: User) -> list[str]:
-    """What would follow, for whoever must confirm it."""
-    lines = [
-        f"In “{team.challenge}”, the team “{team}” {_fate(team, user)}."
-        for team in Team.objects.filter(members__user=user).select_related("challenge")
-        if team.challenge.is_launched
-    ]
-    led = Membership.objects.filter(user=user, role=Membership.Role.INSTRUCTOR)
-    run = [*Challenge.objects.filter(owner=user, cohort=None), *(each.cohort for each in led)]
-    return lines + [f"“{each}” stays, and passes to the site's admins." for each in run]
-
-
 def people_of(cohort: Cohort) -> QuerySet[User]:
     """With those who were removed from it, of whom only its teams still know."""
     return User.objects.filter(
@@ -52,14 +39,6 @@ def people_of(cohort: Cohort) -> QuerySet[User]:
         | Q(pk__in=Member.objects.filter(challenge__cohort=cohort).values("user"))
         | Q(pk__in=Departure.objects.filter(team__challenge__cohort=cohort).values("user"))
     )
-
-
-def _fate(team: Team, user: User) -> str:
-    if team.members.count() > 1:
-        return "carries on and keeps its submissions"
-    if shared_until(team, user):
-        return "leaves the boards. Only what it sent while others were in it is kept"
-    return "is deleted with its submissions and files"
 
 
 def _admins() -> QuerySet[User]:

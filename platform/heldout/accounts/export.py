@@ -12,6 +12,8 @@ from challenges.exporting.streams import as_zip, safe_name
 from challenges.models import Membership, Submission, Team
 from challenges.results import results_of
 from heldout.accounts.models import User
+from heldout.accounts.sso.identities import identities
+from heldout.courses.people.exporting import course_work, enrolments_of
 
 Entry = tuple[str, bytes]
 
@@ -29,7 +31,9 @@ def _entries(user: User) -> Iterator[Entry]:
         yield f"{folder}/team.json", _team(user, team)
         yield from _uploads(f"{folder}/files", team.submissions.all())
     # To a team that they have left, or a challenge that is closed to them: no results.
-    yield from _uploads("other-files", Submission.objects.filter(user=user).exclude(team__in=teams))
+    others = Submission.objects.filter(user=user, handin=None).exclude(team__in=teams)
+    yield from _uploads("other-files", others)
+    yield from course_work(user)
 
 
 def _account(user: User) -> bytes:
@@ -43,6 +47,8 @@ def _account(user: User) -> bytes:
             {"of": each.cohort.name, "role": each.role, "nickname": each.nickname}
             for each in memberships
         ],
+        "enrolments": enrolments_of(user),
+        "single_sign_on": [each.extra_data for each in identities().filter(user=user)],
     }
     return to_json(account, indent=2)
 

@@ -27,7 +27,7 @@ WRONG_PER_ADDRESS = {"join_code": Rate(150, minutes=1), "personal_code": Rate(15
 WRONG_PER_SUBJECT = Rate(10, minutes=5)
 # For a guesser with many addresses, or one who forges them through a careless proxy.
 WRONG_PER_SITE = {"join_code": Rate(600, minutes=1), "personal_code": Rate(600, minutes=5)}
-CALLS_PER_ADDRESS = {"join": Rate(900, minutes=1)}
+CALLS_PER_ADDRESS = {"join": Rate(900, minutes=1), "sso": Rate(900, minutes=1)}
 
 
 @contextmanager

@@ -9,11 +9,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from challenges.refusals import NotFound
-from heldout.accounts.deletion import check_deletable, delete_account, losses
+from heldout.accounts.deletion import check_deletable, delete_account
 from heldout.accounts.export import export_account
 from heldout.accounts.first_admin import may_set_up
 from heldout.accounts.forms import DeletionForm, FirstAdminForm, TokenForm
+from heldout.accounts.losses import check_not_enrolled, losses
 from heldout.accounts.models import Token, User
+from heldout.accounts.sso.identities import identities
 from heldout.accounts.tokens import issue_token
 from heldout.workshops.guests import personal_code
 
@@ -39,7 +41,8 @@ def account(request: HttpRequest) -> HttpResponse:
         form, new_token = TokenForm(), issue_token(user, form.cleaned_data["name"])
     context = {"form": form, "tokens": user.tokens.all(), "new_token": new_token}
     code = personal_code(user) if user.is_guest else None
-    return render(request, "account/account.html", context | {"code": code})
+    ways_in = {"code": code, "connected": identities().filter(user=user).exists()}
+    return render(request, "account/account.html", context | ways_in)
 
 
 @never_cache
@@ -58,6 +61,7 @@ def export(request: HttpRequest) -> StreamingHttpResponse:
 def delete(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     check_deletable([user])
+    check_not_enrolled(user)
     form = DeletionForm(user, request.POST or None)
     if not form.is_valid():
         return render(request, "account/delete.html", {"form": form, "losses": losses(user)})

@@ -1,7 +1,6 @@
 """Guests have a nickname and no password. A personal code lets them in again."""
 
 import secrets
-import unicodedata
 from datetime import timedelta
 
 from django.db import transaction
@@ -14,6 +13,7 @@ from challenges.names import look_alike_key
 from challenges.refusals import Conflict, NotFound
 from challenges.teams import cohorts
 from challenges.teams.forming import lock_cohort
+from heldout.accounts.join_codes import tidy_code
 from heldout.accounts.models import User
 
 _REPEAT_WITHIN = timedelta(minutes=2)
@@ -53,10 +53,6 @@ def recognise(cohort: Cohort, nickname: str, code: str) -> User:
     raise NotFound(
         "That nickname and code do not belong together. The instructor can look yours up."
     )
-
-
-def tidy_code(typed: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
 
 
 @transaction.atomic

@@ -16,22 +16,14 @@ from challenges.names import clean_name, look_alike_key
 from challenges.refusals import Conflict, NotFound, OverLimit
 from challenges.teams.cohorts import join_cohort
 from heldout.accounts import throttle
+from heldout.accounts.join_codes import AS_CODE, AS_TYPED
 from heldout.accounts.models import User
 from heldout.workshops import guests
-
-_AS_TYPED = {"autocomplete": "off", "autocorrect": "off", "spellcheck": "false"}
-_CODE = _AS_TYPED | {"autocapitalize": "characters", "class": "code"}
-
-
-class CodeForm(forms.Form):
-    code = forms.CharField(
-        label="Join code", max_length=20, widget=forms.TextInput(_CODE | {"autofocus": True})
-    )
 
 
 class NicknameForm(forms.Form):
     nickname = forms.CharField(
-        max_length=150, widget=forms.TextInput(_AS_TYPED | {"autofocus": True, "dir": "auto"})
+        max_length=150, widget=forms.TextInput(AS_TYPED | {"autofocus": True, "dir": "auto"})
     )
     form_key = forms.CharField(
         required=False, max_length=64, widget=forms.HiddenInput, initial=secrets.token_urlsafe
@@ -43,29 +35,14 @@ class NicknameForm(forms.Form):
 
 class ReturnForm(forms.Form):
     known_as = forms.CharField(
-        label="Your nickname", max_length=150, widget=forms.TextInput(_AS_TYPED | {"dir": "auto"})
+        label="Your nickname", max_length=150, widget=forms.TextInput(AS_TYPED | {"dir": "auto"})
     )
-    personal_code = forms.CharField(max_length=20, widget=forms.TextInput(_CODE))
-
-
-def join_by_code(request: HttpRequest, code: str = "") -> HttpResponse:
-    """The short address on the projector, or a form for its last part."""
-    form = CodeForm({"code": code} if code else request.POST or None)
-    status = 200
-    if form.is_valid():
-        try:
-            with throttle.guessing(request, "join_code"):
-                cohort = _find(join_code=guests.tidy_code(form.cleaned_data["code"]))
-            return redirect(cohort.join_path())
-        except (NotFound, OverLimit) as refusal:
-            form.add_error("code", str(refusal))
-            status = refusal.status
-    return render(request, "workshops/code.html", {"form": form}, status=status)
+    personal_code = forms.CharField(max_length=20, widget=forms.TextInput(AS_CODE))
 
 
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    cohort = _find(join_token=token)
+    cohort = _find(token)
     returning = "known_as" in request.POST
     new = NicknameForm(None if returning else request.POST or None)
     # A second device's QR code fills this in.
@@ -108,7 +85,7 @@ def _onwards(request: HttpRequest, cohort: Cohort) -> HttpResponse:
     return redirect(cohort)
 
 
-def _find(**key: str) -> Cohort:
-    if cohort := Cohort.objects.filter(workshop__isnull=False, **key).first():
+def _find(token: str) -> Cohort:
+    if cohort := Cohort.objects.filter(workshop__isnull=False, join_token=token).first():
         return cohort
     raise NotFound("No workshop has that code. Compare it with the one on the projector.")

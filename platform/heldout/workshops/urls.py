@@ -1,12 +1,8 @@
-from django.urls import path, re_path
+from django.urls import path
 
 from heldout.workshops import joining, leading, people, room
 
 urlpatterns = [
-    # Typed from a projector, so in any case and with or without the last slash.
-    re_path(r"^[jJ]/?$", joining.join_by_code),
-    path("join/", joining.join_by_code, name="join_by_code"),
-    re_path(r"^[jJ]/(?P<code>[^/]+)/?$", joining.join_by_code),
     path("join/<slug:token>/", joining.join, name="join_workshop"),
     path("w/<slug:workshop>/", room.home, name="workshop"),
     path("w/<slug:workshop>/team/", room.team, name="workshop_team"),

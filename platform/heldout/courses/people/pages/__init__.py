@@ -1,0 +1,1 @@
+"""The instructor's pages about people, and those that let students in."""
