@@ -53,7 +53,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.creating
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.rungs
-	$(BIN)/python -m benchmarks.thresholds
+	$(BIN)/python -m benchmarks.thresholds 30
 
 lock:
 	uv pip compile pyproject.toml --quiet --extra dev --universal --python-version 3.14 \

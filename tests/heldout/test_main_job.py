@@ -144,3 +144,16 @@ def test_heldout_try_fits_on_the_training_rows_and_records_nothing(site, api):
     refused = site.run("try", "line.py", "--challenge", "salaries")
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "Error: " in refused.stderr
+
+
+def test_the_built_in_lab_marks_any_accounts_functions(api):
+    parts = api.get("/assignments/evaluating-models").json()["parts"]
+    assert (parts[1]["slug"], parts[1]["points"]) == ("regression-metrics", 3)
+    only_mae = b"def mae(y_true, y_pred):\n    return abs(y_true - y_pred).mean()\n"
+    sent = api.post(
+        "/assignments/evaluating-models/parts/regression-metrics/submissions",
+        files={"file": ("metrics.py", only_mae)},
+    )
+    assert sent.status_code == 202
+    result = outcome(api, sent.json()["id"])
+    assert (result["status"], result["points"]) == ("scored", 1)

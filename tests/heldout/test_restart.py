@@ -48,3 +48,17 @@ def test_no_accepted_submission_is_lost_or_scored_twice(tmp_path):
             r for r in api.get("/challenges/clustering/leaderboard").json()["items"] if r["rank"]
         ]
         assert own["entries"] == api.get("/challenges/clustering/submissions").json()["count"]
+
+
+def test_no_accepted_exercise_is_lost(tmp_path):
+    address = "/assignments/evaluating-models/parts/regression-metrics/submissions"
+    slow = b"import time\ndef mae(a, b):\n    time.sleep(0.05)\n    return abs(a - b).mean()\n"
+    with RunningSite(tmp_path) as site, site.api("student") as api:
+        accepted = [api.post(address, files={"file": ("m.py", slow)}).json() for _ in range(8)]
+        site.process.kill()
+        site.process.wait()
+        assert count(site, "SELECT count(*) FROM challenges_job WHERE kind = 'exercise'") > 0
+
+        site.start()
+
+        assert [outcome(api, each["id"])["points"] for each in accepted] == [1] * 8

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
+from decimal import Decimal
 from itertools import islice
 from typing import Any
 from uuid import UUID
@@ -83,6 +84,6 @@ def set_last_id(model: type[Model], last: int) -> None:
 
 
 def _as_text(value: object) -> str:
-    if isinstance(value, date | timedelta | UUID):
+    if isinstance(value, date | timedelta | Decimal | UUID):
         return str(value)
     raise TypeError(f"A backup cannot hold a {type(value).__name__}.")

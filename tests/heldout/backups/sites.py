@@ -15,16 +15,25 @@ from datetime import timedelta
 from django.core.management import call_command
 from django.test.utils import setup_test_environment
 from challenges.builtin import BUILTINS
+from heldout.courses.authoring.lab import SLUG as LAB
+from heldout.courses.handing_in import answer
+from tests.courses import make_course
 from tests.people import Person
 from tests.toy import make_toy
 
 setup_test_environment()
 call_command("migrate", verbosity=0)
-InstalledBuiltin.objects.bulk_create(InstalledBuiltin(slug=slug) for slug in BUILTINS)
+InstalledBuiltin.objects.bulk_create(InstalledBuiltin(slug=slug) for slug in [*BUILTINS, LAB])
 toy = make_toy(daily_limit=None)
 make_toy("stopped", time_left=timedelta(days=2, microseconds=7))
 ada = Person("ada")
 ada.score(10, 20)
+course = make_course(ada)
+lab = course.assignments.create(slug="lab", title="Lab")
+essay = lab.parts.create(slug="essay", kind="written", points="0.75")
+answer(ada.user, essay, "It overfits.", [])
+seat = course.enrolments.create(name="On the roster")
+essay.marks.create(enrolment=seat, points="0.1", handin=essay.handins.get())
 waiting = ada.upload().json()["id"]
 deleted = ada.upload().json()["id"]
 Job.objects.filter(subject_id=deleted).delete()
