@@ -1,7 +1,5 @@
 """Where the join code and a personal link lead."""
 
-from typing import cast
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,7 +10,6 @@ from challenges import access
 from challenges.models import Team
 from challenges.refusals import NotFound
 from heldout.accounts import throttle
-from heldout.accounts.models import User
 from heldout.courses.models import Course
 from heldout.courses.people import admitting
 from heldout.courses.people.pages.forms import JoinForm
@@ -28,7 +25,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         raise NotFound("No course has that link. Ask your instructor for the join code.")
     if not request.user.is_authenticated:
         return _sign_in_first(request, course)
-    user = cast(User, request.user)
+    user = request.user
     if not access.role(user, course.cohort_id):
         admitting.check_may_study(user, course)
         form = JoinForm(request.POST if request.method == "POST" else None)
@@ -49,7 +46,7 @@ def claim(request: HttpRequest, key: str) -> HttpResponse:
     row = admitting.linked_row(key)
     if not request.user.is_authenticated:
         return _sign_in_first(request, row.course)
-    user = cast(User, request.user)
+    user = request.user
     if row.user_id == user.pk and not row.dropped:
         return redirect(row.course)
     if request.method != "POST":

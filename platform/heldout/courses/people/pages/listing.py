@@ -115,7 +115,7 @@ def _change(request: HttpRequest, course: Course) -> str:
 
 def _by_name(course: Course) -> list[Enrolment]:
     everyone = course.enrolments.select_related("user")
-    return sorted(everyone, key=lambda each: (name_key(each.name), each.pk))
+    return sorted(everyone, key=lambda each: (list(map(name_key, each.name.split())), each.pk))
 
 
 def _matching(listed: Sequence[Enrolment], search: str) -> Sequence[Enrolment]:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from grader.outcomes import InputError
-from grader.wording import quote
+from grader.wording import listing, quote
 from heldout.courses.models import Enrolment
 from heldout.courses.people.identifying import DETAILS, LABELS, Details
 
@@ -17,8 +18,8 @@ _ROUNDED = re.compile(r"\d[.,]\d+[Ee][+-]?\d+|\dE\+\d+")
 _AS_NUMBER = re.compile(r"(\d+)[.,]00?")
 _ADDRESS = re.compile(r"[^\s<>,;:()]+@[^\s<>,;:()]+")
 _LEFT = re.compile(
-    r"drop|withdr|cancel|inactiv|suspend|delet|remov|wait|unenrol|[dn]e?register|unregister"
-    r"|\bnot (enrol|regist|curr|activ)|^(d|dd|dw|w|wd|wl|no|n|false)$",
+    r"drop|withdr|cancel|inactiv|suspend|delet|remov|unenrol|(de|un)-?register"
+    r"|(?<!from )(?<!from the )wait|\bnot (enrol|regist|curr|activ)|^(d|dd|dw|w|wd|wl|no|n|false)$",
     re.IGNORECASE,
 )
 _PRESENT = re.compile(
@@ -58,14 +59,17 @@ def details_in(row: dict[str, str]) -> Details:
 
 
 def has_left(row: dict[str, str]) -> bool:
-    ticked = row.get("dropped", "").lower() not in ("", "no", "n", "false", "0")
-    return (ticked and not _GAP.fullmatch(row["dropped"])) or bool(
-        _LEFT.search(row.get("status", ""))
-    )
+    dropped = row.get("dropped", "")
+    is_ticked = dropped.lower() not in ("", "no", "n", "false", "0") and not _GAP.fullmatch(dropped)
+    return is_ticked or bool(_LEFT.search(row.get("status", "")))
 
 
-def is_known_status(status: str) -> bool:
-    return bool(_LEFT.search(status) or _PRESENT.search(status))
+def status_notes(statuses: set[str]) -> Iterator[str]:
+    """Registrars have many words, so the instructor sees how each was taken."""
+    if left := sorted(filter(_LEFT.search, statuses)):
+        yield f"Taken as dropped: {listing(left)}."
+    if unknown := sorted(each for each in statuses - set(left) if not _PRESENT.search(each)):
+        yield f"Taken as enrolled, since these statuses are unknown: {listing(unknown)}."
 
 
 def is_staff(row: dict[str, str]) -> bool:

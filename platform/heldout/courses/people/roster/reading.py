@@ -80,9 +80,7 @@ def read_roster(raw: bytes) -> Roster:
         raise InputError("The file lists no students below its header.")
     if others:
         notes.append(f"Left out as no students: {listing(others)}.")
-    statuses = sorted({row.get("status", "") for row in rows} - {header.get("status", "")})
-    if unknown := [each for each in statuses if not cells.is_known_status(each)]:
-        notes.append(f"Taken as enrolled, since these statuses are unknown: {listing(unknown)}.")
+    notes += cells.status_notes({row.get("status", "") for row in rows if row != header})
     people = list(_one_each(entries, notes))
     read = {column.name: LABELS.get(m, m.replace("_", " ")) for m, column in columns.items()}
     return Roster(people, read, [name for name in table.names if name and name not in read], notes)
