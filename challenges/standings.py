@@ -137,7 +137,10 @@ def counted_entries(challenge: Challenge, team: Team | None) -> Iterator[Entry]:
     """Team by team."""
     if team:
         return (Entry(*row) for row in _team_entries(challenge.revision_id, team.pk).all())
-    scores = counted_scores(challenge).filter(submission__team__challenge=challenge)
+    return entries_of(counted_scores(challenge).filter(submission__team__challenge=challenge))
+
+
+def entries_of(scores: QuerySet[Score]) -> Iterator[Entry]:
     rows = scores.order_by("submission__team_id").values_list(*_ENTRY_COLUMNS)
     return (Entry(*row) for row in rows.iterator())
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from statistics import fmean, median
 
-from heldout.courses.marking.cells import State
+from heldout.courses.marking.cells import Cell, State
 from heldout.courses.marking.lines import Line
 from heldout.courses.models import Part
 
 MOST_CASES = 5
-# A bar for each tenth of the points, and one for none. The rest is in the chart's own units.
-_STEPS, _STEP_WIDTH, _HEIGHT = 10, 20, 48
+# A bar for each twentieth of the points, and one for none. The rest is in the chart's own units.
+_STEPS, _STEP_WIDTH, _HEIGHT = 20, 10, 48
 
 
 @dataclass(frozen=True)
@@ -71,12 +71,18 @@ def distribution(points: Sequence[Decimal], possible: Decimal) -> Distribution |
 
 def part_distribution(part: Part, lines: Sequence[Line]) -> Distribution | None:
     cells = (line.cells[part] for line in lines)
-    known = (cell for cell in cells if cell.is_settled or cell.state == State.PROVISIONAL)
-    return distribution([cell.points or Decimal(0) for cell in known], part.points)
+    return distribution(
+        [cell.points or Decimal(0) for cell in cells if _has_mark(cell)], part.points
+    )
 
 
 def total_distribution(lines: Sequence[Line], possible: Decimal) -> Distribution | None:
-    return distribution([total for line in lines if (total := line.total) is not None], possible)
+    marked = (line for line in lines if all(map(_has_mark, line.cells.values())))
+    return distribution([line.so_far for line in marked], possible)
+
+
+def _has_mark(cell: Cell) -> bool:
+    return cell.is_settled or cell.state == State.PROVISIONAL
 
 
 def failed_cases(part: Part, lines: Sequence[Line]) -> list[FailedCase]:

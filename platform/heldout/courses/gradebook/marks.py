@@ -23,7 +23,7 @@ def record(mark: Mark, seen: int) -> None:
     """`seen` is the id of the latest mark of its kind when the page was drawn, or else 0."""
     part = _locked(mark.part)
     if mark.points is not None and mark.points > part.points:
-        raise Invalid(f"This part gives at most {shown(part.points)} points.")
+        raise Invalid(f"Give at most {shown(part.points)}, which is all that this part is worth.")
     if mark.is_override and not mark.comment:
         raise Invalid("Give a reason.")
     _check_answer(mark)

@@ -20,7 +20,7 @@ class Closing:
     """What revealing one challenge now would cut short."""
 
     challenge: Challenge
-    extended: list[tuple[int, datetime]]
+    extended: list[tuple[int, datetime | None]]
     """Users whose team has more time than the class, and until when."""
 
 
@@ -58,7 +58,7 @@ def withhold(assignment: Assignment) -> None:
     Assignment.objects.filter(pk=assignment.pk).update(released_at=None)
 
 
-def _extended(challenge: Challenge) -> list[tuple[int, datetime]]:
+def _extended(challenge: Challenge) -> list[tuple[int, datetime | None]]:
     if challenge.reveal_began_at:
         return []
     members = Member.objects.filter(team__in=running_extensions(challenge)).order_by("user_id")

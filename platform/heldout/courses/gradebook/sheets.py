@@ -1,6 +1,6 @@
 """Several assignments side by side, for a course's gradebook and for exports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -44,13 +44,13 @@ def graded_assignments(course: Course) -> list[Assignment]:
     return list(course.assignments.filter(published=True).order_by("due_at", "id"))
 
 
-def sheet_of(assignments: Iterable[Assignment]) -> Sheet:
+def sheet_of(assignments: Iterable[Assignment], only: Sequence[Enrolment] | None = None) -> Sheet:
     columns: list[Column] = []
     rows: dict[int, Row] = {}
     for assignment in assignments:
         parts = parts_of(assignment)
         columns.append(Column(assignment, parts, possible(parts)))
-        for line in class_lines(assignment, parts):
+        for line in class_lines(assignment, parts, only):
             rows.setdefault(line.enrolment.pk, Row(line.enrolment, [])).lines.append(line)
     # Someone may have joined or left between two assignments.
     return Sheet(columns, [row for row in rows.values() if len(row.lines) == len(columns)])

@@ -1,14 +1,16 @@
 """A challenge part's mark: from public scores until the reveal, and then from private ones."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from functools import cache
 
+from django.db.models import QuerySet
+
 from challenges.models import Challenge, Job, Member, Submission, Team
-from challenges.standings import Entry, counted_entries, finals
+from challenges.standings import Entry, counted_scores, entries_of, finals
 from heldout.courses.marking.cells import Cell, State, best_of, graded
 from heldout.courses.marking.deadlines import Calendar, Dates
 from heldout.courses.marking.rubric import NoRubric, is_decided_in_private, rubric_of
@@ -18,7 +20,8 @@ TeamCell = Callable[[int | None, Dates], Cell]
 """From a user's id, and the dates that hold if they are in no team."""
 
 
-def challenge_cells(part: Part, calendar: Calendar, only_user: int | None = None) -> TeamCell:
+def challenge_cells(part: Part, calendar: Calendar, users: Collection[int] | None) -> TeamCell:
+    """For those users, or else for all."""
     try:
         public = rubric_of(part, private=False)
         assert part.challenge is not None
@@ -28,16 +31,15 @@ def challenge_cells(part: Part, calendar: Calendar, only_user: int | None = None
         ungraded = Cell(State.UNGRADED, comment=str(problem))
         return lambda user_id, dates: ungraded
     teams, members = challenge.teams.all(), Member.objects.filter(challenge=challenge)
-    team = None
-    if only_user is not None:
-        team = teams.filter(members__user=only_user).first() or Team(pk=0)
-        members = members.filter(team=team.pk)
+    if users is not None:
+        theirs = list(members.filter(user__in=users).values_list("team", flat=True))
+        teams, members = Team.objects.filter(pk__in=theirs), Member.objects.filter(team__in=theirs)
     team_of = dict(members.values_list("user", "team"))
     team_dates = calendar.of_teams(members)
     entries = defaultdict(list)
-    for entry in counted_entries(challenge, team):
+    for entry in entries_of(counted_scores(challenge).filter(submission__team__in=teams)):
         entries[entry.team_id].append(entry)
-    others = _uncounted(challenge, team)
+    others = _uncounted(challenge, teams)
     disqualified = set(teams.filter(disqualified=True).values_list("pk", flat=True))
     rescoring = challenge.jobs.filter(kind=Job.Kind.RESCORE).exists()
 
@@ -73,12 +75,12 @@ def challenge_cells(part: Part, calendar: Calendar, only_user: int | None = None
     return cell_of
 
 
-def _uncounted(challenge: Challenge, team: Team | None) -> dict[int, list[tuple[str, datetime]]]:
+def _uncounted(
+    challenge: Challenge, teams: QuerySet[Team]
+) -> dict[int, list[tuple[str, datetime]]]:
     """By team, the status and time of what came before the deadline and is on no board."""
-    sent = Submission.objects.filter(team__challenge=challenge, late=False)
+    sent = Submission.objects.filter(team__in=teams, late=False)
     sent = sent.exclude(kind=Submission.Kind.CHECK)
-    if team:
-        sent = sent.filter(team=team.pk)
     scored = sent.filter(
         scores__revision=challenge.revision_id, scores__public__isnull=False, disqualified=False
     )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from challenges.models import Submission
 from heldout.courses.marking.cells import Cell, State, graded, nothing
@@ -30,6 +31,14 @@ class Line:
         return self.so_far if all(cell.is_settled for cell in self.cells.values()) else None
 
 
+class _Given(NamedTuple):
+    """What a cell needs of a Mark."""
+
+    points: Decimal | None
+    comment: str
+    handin_id: int | None
+
+
 def parts_of(assignment: Assignment) -> list[Part]:
     return list(assignment.parts.select_related("exercise", "challenge__revision"))
 
@@ -38,36 +47,42 @@ def possible(parts: Sequence[Part]) -> Decimal:
     return sum((part.points for part in parts if not part.bonus), Decimal(0))
 
 
-def class_lines(assignment: Assignment, parts: Sequence[Part]) -> list[Line]:
-    """For staff, by name."""
-    students = Enrolment.objects.filter(course=assignment.course_id, dropped=False)
-    by_name = sorted(students, key=lambda each: (each.name.casefold(), each.pk))
-    return _lines(assignment, parts, by_name, only=None, by_hand=True)
+def students_of(course_id: int | None) -> list[Enrolment]:
+    """By name."""
+    students = Enrolment.objects.filter(course=course_id, dropped=False)
+    return sorted(students, key=lambda each: (each.name.casefold(), each.pk))
+
+
+def class_lines(
+    assignment: Assignment, parts: Sequence[Part], only: Sequence[Enrolment] | None = None
+) -> list[Line]:
+    """For staff: of the whole class, or of `only` a few."""
+    return _lines(assignment, parts, only, by_hand=True)
 
 
 def staff_line(assignment: Assignment, parts: Sequence[Part], enrolment: Enrolment) -> Line:
-    return _lines(assignment, parts, [enrolment], only=enrolment, by_hand=True)[0]
+    return class_lines(assignment, parts, [enrolment])[0]
 
 
 def own_line(assignment: Assignment, parts: Sequence[Part], enrolment: Enrolment) -> Line:
     """All that a student may see. What people have decided waits for the release."""
-    return _lines(assignment, parts, [enrolment], enrolment, by_hand=assignment.is_released)[0]
+    return _lines(assignment, parts, [enrolment], by_hand=assignment.is_released)[0]
 
 
 def _lines(
     assignment: Assignment,
     parts: Sequence[Part],
-    students: Sequence[Enrolment],
-    only: Enrolment | None,
+    only: Sequence[Enrolment] | None,
     *,
     by_hand: bool,
 ) -> list[Line]:
+    students = students_of(assignment.course_id) if only is None else only
+    users = None if only is None else [each.user_id or 0 for each in only]
     calendar = Calendar(assignment)
-    only_user = (only.user_id or 0) if only else None
-    sent = _sent(parts, only_user)
+    sent = _sent(parts, users)
     marks = _marks(parts, only) if by_hand else {}
     of_teams = {
-        part: challenge_cells(part, calendar, only_user)
+        part.pk: challenge_cells(part, calendar, users)
         for part in parts
         if part.kind == Part.Kind.CHALLENGE
     }
@@ -75,8 +90,8 @@ def _lines(
     def cell(part: Part, student: Enrolment, dates: Dates) -> Cell:
         if override := marks.get((part.pk, student.pk, True)):
             return Cell(State.OVERRIDDEN, override.points, comment=override.comment)
-        if part in of_teams:
-            return of_teams[part](student.user_id, dates)
+        if part.pk in of_teams:
+            return of_teams[part.pk](student.user_id, dates)
         theirs = sent.get((part.pk, student.user_id), ())
         in_time = [each for each in theirs if dates.admits(each.submission__received_at)]
         if part.is_marked_by_hand:
@@ -90,7 +105,7 @@ def _lines(
     ]
 
 
-def _marked_cell(part: Part, answers: Sequence[Sent], mark: Mark | None, dates: Dates) -> Cell:
+def _marked_cell(part: Part, answers: Sequence[Sent], mark: _Given | None, dates: Dates) -> Cell:
     """The last answer counts. A check-off that nobody has entered is no zero."""
     last = answers[-1] if answers else None
     if mark and mark.points is not None and mark.handin_id == (last and last.pk):
@@ -103,21 +118,26 @@ def _marked_cell(part: Part, answers: Sequence[Sent], mark: Mark | None, dates: 
     return Cell(State.TO_MARK) if part.kind == Part.Kind.CHECKOFF else nothing(dates)
 
 
-def _sent(parts: Sequence[Part], user_id: int | None) -> dict[tuple[int, int | None], list[Sent]]:
+def _sent(
+    parts: Sequence[Part], users: list[int] | None
+) -> dict[tuple[int, int | None], list[Sent]]:
     """By part and user, oldest first."""
     handins = Handin.objects.filter(part__in=parts).exclude(submission__kind=Submission.Kind.CHECK)
-    if user_id is not None:
-        handins = handins.filter(user=user_id)
+    if users is not None:
+        handins = handins.filter(user__in=users)
     found: dict[tuple[int, int | None], list[Sent]] = defaultdict(list)
     for each in map(Sent._make, handins.order_by("pk").values_list(*Sent._fields)):
         found[each.part_id, each.user_id].append(each)
     return found
 
 
-def _marks(parts: Sequence[Part], only: Enrolment | None) -> dict[tuple[int, int, bool], Mark]:
+def _marks(
+    parts: Sequence[Part], only: Sequence[Enrolment] | None
+) -> dict[tuple[int, int, bool], _Given]:
     """Those that hold, by part, enrolment and whether they are overrides."""
     marks = Mark.objects.filter(part__in=parts)
-    if only:
-        marks = marks.filter(enrolment=only.pk or 0)
-    latest = {(each.part_id, each.enrolment_id, each.is_override): each for each in marks}
+    if only is not None:
+        marks = marks.filter(enrolment__in=[each.pk or 0 for each in only])
+    rows = marks.values_list("part", "enrolment", "is_override", *_Given._fields)
+    latest = {row[:3]: _Given._make(row[3:]) for row in rows}
     return {key: mark for key, mark in latest.items() if mark.points is not None}

@@ -74,8 +74,8 @@ def test_a_typed_id_sends_no_grade_to_anyone(roster, assistant, to):
     *_, last = table = exported(assistant, f"format={to}")
     assert ("Student" in last, last[-1], len(table)) == (True, "2.00", 3 if to == "canvas" else 2)
     page = words(assistant.page(f"{BOOK}export/?format={to}"))
-    assert "that they typed Stranger · Twin · Typist" in page
-    assert "gave their ID Unclaimed" in page
+    assert "under People Stranger · Twin · Typist" in page
+    assert "come by the join code Unclaimed" in page
 
 
 def test_rows_that_share_an_identifier_are_both_left_out(roster, assistant):

@@ -1,8 +1,13 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from threading import Barrier
 
+from django.db import connection
 from django.utils import timezone
 
+from challenges.refusals import Conflict
+from heldout.courses.gradebook import marks
 from heldout.courses.models import Extension, Mark, RegradeRequest
 from tests.courses import HALF, enrol, hand_in, make_assignment, own_mark, staff_cells
 from tests.heldout.courses.gradebook.crowd import crowd
@@ -90,6 +95,25 @@ def test_the_second_marker_is_told_and_keeps_their_words(lab, assistant, instruc
     assert staff_cells(lab, student)["essay"].points == 2
     post(assistant, path, **hidden_fields(refused.text), points="1")
     assert staff_cells(lab, student)["essay"].points == 1
+
+
+def test_of_marks_that_come_at_once_one_holds(transactional_db, course):
+    part = course.assignments.create(slug="lab").parts.create(kind="checkoff", points=4)
+    student, together = course.enrolments.first(), Barrier(4)
+
+    def give(points):
+        together.wait()
+        try:
+            marks.record(Mark(part=part, enrolment=student, points=points), seen=0)
+        except Conflict:
+            return None
+        finally:
+            connection.close()
+        return points
+
+    with ThreadPoolExecutor(4) as pool:
+        saved = set(pool.map(give, range(4))) - {None}
+    assert saved == {Mark.objects.get().points}
 
 
 def test_one_tap_checks_off_and_one_undoes_it(lab, assistant, student):

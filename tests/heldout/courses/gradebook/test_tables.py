@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from challenges.models import Submission
 from heldout.courses.gradebook.figures import distribution
+from heldout.courses.marking.lines import class_lines, parts_of
 from heldout.courses.models import Handin
 from tests.courses import HALF, QUARTER, RIGHT, hand_in, make_assignment, staff_cells
 from tests.heldout.courses.gradebook.crowd import crowd
@@ -63,7 +64,7 @@ def test_failed_cases_are_those_of_the_attempt_that_counts(lab, assistant, stude
         hand_in(person, code)
     page = words(assistant.page(BOOK))
     assert "failed planted-first hidden 1 of 2 planted-second hidden 1 of 2 2. Race" in page
-    assert "Median 3 · mean 3 · 2 students" in page
+    assert "Median 3 · mean 3 of 2 students" in page
 
 
 def test_a_distribution_makes_room_for_a_bonus():
@@ -94,6 +95,14 @@ def test_queries_do_not_grow_with_the_class(lab, instructor):
     assert len(rows(instructor, "show=provisional")) == 100
 
 
+def test_a_few_students_get_the_same_lines_as_in_the_whole_class(lab):
+    crowd(lab.course, 30)
+    parts = parts_of(lab)
+    few = class_lines(lab, parts)[::3]
+    assert class_lines(lab, parts, [line.enrolment for line in few]) == few
+    assert len({line.so_far for line in few}) > 3
+
+
 def test_regrading_shows_its_progress_and_keeps_overrides(lab, instructor, student, rival):
     hand_in(student, RIGHT)
     hand_in(rival, HALF)
@@ -113,7 +122,7 @@ def test_a_retry_takes_only_what_the_site_failed_at(lab, instructor, student, ri
     failed = Submission.objects.filter(pk__in=[each["id"] for each in sent])
     failed.update(status="failed")
     failed.last().scores.all().delete()
-    assert "2 submissions that the site failed at" in words(instructor.page(BOOK))
+    assert "2 failures of the site" in words(instructor.page(BOOK))
     page = words(post(instructor, f"{BOOK}retry/").text)
     assert "tried again: 2." in page
     assert "Code : 1 of 2 submissions left Grading Race : 1 of" in page

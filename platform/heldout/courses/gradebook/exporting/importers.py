@@ -9,6 +9,7 @@ from functools import partial
 
 from heldout.courses.gradebook.sheets import Column, Row, Sheet
 from heldout.courses.models import Enrolment
+from heldout.courses.people.identifying import suggestions
 
 _CANVAS_STUDENT = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 # Canvas drops a column whose name holds one of these, in just this case.
@@ -18,10 +19,10 @@ _CANVAS_ID = re.compile(r"\((\d+)\)$")
 
 
 class Omission(StrEnum):
-    BY_CODE = "They came by the join code, so nobody has vouched for the ID that they typed"
+    BY_CODE = "They came by the join code, and are not yet accepted or matched under People"
     NO_IDENTIFIER = "The roster lacks the identifier that this file needs"
     SHARED = "Two rows of the roster have the same identifier"
-    TWIN = "Nobody has claimed their row, but someone who came by the join code gave their ID"
+    TWIN = "Nobody has claimed their row, but they seem to have come by the join code"
     UNSETTLED = "They have no total yet"
 
 
@@ -35,7 +36,7 @@ class Importer:
         """The rows that go in, and who does not. A blank cell would erase a grade."""
         students = [row.student for row in sheet.rows]
         uses = Counter(key for each in students if each.from_roster for key in self._keys(each))
-        typed = {each.student_id.casefold() for each in students if not each.from_roster} - {""}
+        twins = set(suggestions(students).values())
 
         def omission(row: Row) -> Omission | None:
             student, keys = row.student, self._keys(row.student)
@@ -45,7 +46,7 @@ class Importer:
                 return Omission.NO_IDENTIFIER
             if any(uses[key] > 1 for key in keys):
                 return Omission.SHARED
-            if student.user_id is None and student.student_id.casefold() in typed:
+            if student in twins:
                 return Omission.TWIN
             return Omission.UNSETTLED if row.total is None else None
 

@@ -12,7 +12,7 @@ from heldout.courses.regrade_requests import LONGEST
 
 
 class _PointsField(forms.DecimalField):
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(value and value.replace(",", "."))
 
 

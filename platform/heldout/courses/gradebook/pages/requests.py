@@ -59,7 +59,8 @@ def _page(
     shown = list(unanswered[:OPEN_AT_ONCE])
     parts = [part for part in parts_of(assignment) if part in {each.part for each in shown}]
     seen = {part: marks.latest_ids(part, overrides=True) for part in parts}
-    cells = {line.enrolment: line.cells for line in class_lines(assignment, parts)}
+    askers = [each.enrolment for each in shown]
+    cells = {line.enrolment: line.cells for line in class_lines(assignment, parts, askers)}
     context = {
         "assignment": assignment,
         "open": [

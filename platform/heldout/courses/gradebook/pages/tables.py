@@ -16,7 +16,7 @@ from heldout.courses.gradebook.filters import FLAGS, Filters, flags_of, sections
 from heldout.courses.gradebook.pages.finding import marked_assignment, marked_course, marked_part
 from heldout.courses.gradebook.sheets import graded_assignments, sheet_of
 from heldout.courses.marking.cells import State
-from heldout.courses.marking.lines import Line, class_lines, parts_of, possible
+from heldout.courses.marking.lines import Line, class_lines, parts_of, possible, students_of
 from heldout.courses.models import Part, RegradeRequest
 
 PAGE_STUDENTS = 100
@@ -62,25 +62,17 @@ def of_assignment(request: HttpRequest, assignment: str) -> HttpResponse:
 @require_safe
 def of_course(request: HttpRequest, course: str) -> HttpResponse:
     found, filters = marked_course(request.user, course), Filters.of(request.GET)
-    sheet = sheet_of(graded_assignments(found))
-    rows = [row for row in sheet.rows if filters.in_section(row.student)]
-    context = paged(request, [row for row in rows if filters.finds(row.student)], filters)
-    by_column = [[row.lines[place] for row in rows] for place in range(len(sheet.columns))]
+    everyone = students_of(found.pk)
+    shown = [each for each in everyone if filters.in_section(each) and filters.finds(each)]
+    context = paged(request, shown, filters)
+    # One page's marks alone, or each assignment would add the time of its whole gradebook.
+    sheet = sheet_of(graded_assignments(found), list(context["page"]))
     context |= {
         "course": found,
         "sheet": sheet,
-        "sections": sections_of(row.student for row in sheet.rows),
-        "rows": [
-            (row, list(zip(sheet.columns, row.lines, strict=True))) for row in context["page"]
-        ],
-        "summaries": [
-            (
-                column,
-                figures.total_distribution(lines, column.possible),
-                sum(line.total is None for line in lines),
-            )
-            for column, lines in zip(sheet.columns, by_column, strict=True)
-        ],
+        "students": len(everyone),
+        "sections": sections_of(everyone),
+        "rows": [(row, list(zip(sheet.columns, row.lines, strict=True))) for row in sheet.rows],
     }
     return render(request, "courses/gradebook/course.html", context)
 
