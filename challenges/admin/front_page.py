@@ -97,6 +97,8 @@ def _of_scoring(challenges: list[Challenge]) -> Iterator[Concern]:
 def _of_builds(viewer: access.Viewer) -> Iterator[Concern]:
     recent = access.visible_builds(viewer).filter(started_at__gt=timezone.now() - RECENT)
     for build in recent.filter(Q(challenge=None) | Q(status=Build.Status.FAILED)):
+        if build.order.series and not build.challenge_id:
+            continue  # its assignment tells of it
         if build.is_waiting:
             state = "is being read"
         else:

@@ -16,8 +16,10 @@ from challenges.models import Build, Challenge
 
 
 def page(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+    """Another app names its template with its folder."""
+    template = template if "/" in template else f"challenges/{template}"
     context |= admin.site.each_context(request) | {"title": title}
-    return TemplateResponse(request, f"admin/challenges/{template}.html", context)
+    return TemplateResponse(request, f"admin/{template}.html", context)
 
 
 def form_page(

@@ -1,6 +1,6 @@
 """A challenge as a folder or a zip. docs/bundles.md describes the format."""
 
-from grader.bundles.archives import pack, unpack
+from grader.bundles.archives import pack, unpack, unpack_file
 from grader.bundles.bundle import Bundle
 from grader.bundles.exporting import to_files
 from grader.bundles.folders import read_folder, write_folder
@@ -15,5 +15,6 @@ __all__ = [
     "read_folder",
     "to_files",
     "unpack",
+    "unpack_file",
     "write_folder",
 ]

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
 from io import BytesIO
+from typing import IO
 
 from grader.bundles.names import check_names, check_sizes, is_clutter, refuse_link, too_many_files
 from grader.outcomes import InputError
@@ -46,6 +47,12 @@ def unpack(raw: bytes) -> dict[str, bytes]:
         raise _unreadable() from error
     folder = posixpath.commonpath(list(map(posixpath.dirname, files))) if files else ""
     return {name.removeprefix(f"{folder}/"): content for name, content in files.items()}
+
+
+def unpack_file(archive: IO[bytes], size: int) -> dict[str, bytes]:
+    """One that is too large is refused before it is read."""
+    check_sizes([size])
+    return unpack(archive.read())
 
 
 def _members(archive: zipfile.ZipFile, packed_size: int) -> dict[str, zipfile.ZipInfo]:

@@ -8,7 +8,7 @@ from django.urls import URLPattern, URLResolver, path
 from challenges.access import may_teach
 from challenges.pages import student_view
 
-RECENT_WORKSHOPS = 3
+LATEST = 3
 
 
 class TeachingSite(admin.AdminSite):
@@ -35,7 +35,11 @@ class TeachingSite(admin.AdminSite):
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         # Importing challenges.admin registers its pages, which needs this site to exist.
         from challenges.admin.front_page import front_page
+        from heldout.courses.access import led_courses
+        from heldout.courses.admin.concerns import concerns_of
         from heldout.workshops.admin import led_workshops
 
-        workshops = {"workshops": led_workshops(request.user)[:RECENT_WORKSHOPS]}
-        return super().index(request, front_page(request.user) | workshops)
+        context, courses = front_page(request.user), led_courses(request.user)
+        context["concerns"] += concerns_of(courses)
+        latest = {"workshops": led_workshops(request.user)[:LATEST], "courses": courses[:LATEST]}
+        return super().index(request, context | latest)

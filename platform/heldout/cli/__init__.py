@@ -4,7 +4,7 @@ import click
 
 from heldout.cli.adduser import adduser
 from heldout.cli.backup import backup, restore
-from heldout.cli.bundles import export_challenge, import_challenge
+from heldout.cli.bundles import export_bundle, import_bundle
 from heldout.cli.create import create
 from heldout.cli.demo import demo
 from heldout.cli.manage import manage
@@ -21,8 +21,8 @@ from heldout.cli.worker import worker
         demo,
         adduser,
         create,
-        import_challenge,
-        export_challenge,
+        import_bundle,
+        export_bundle,
         backup,
         restore,
         score,

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 _OPTIONS = [
-    click.option("--slug", help="Its address: /c/SLUG/."),
+    click.option("--slug", help="Its name in addresses, such as /c/SLUG/."),
     click.option("--title"),
     click.option("--task", help="classification, regression, forecasting or clustering."),
     click.option("--metric", help="The metric that ranks, such as f1_macro or rmse."),

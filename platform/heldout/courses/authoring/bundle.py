@@ -14,9 +14,11 @@ from grader.bundles.text import plain_lines, read_text
 from grader.bundles.toml import write_toml
 from grader.outcomes import InputError
 from grader.wording import blaming, listing, quote
-from heldout.courses.authoring.manifest import NAME, Manifest, PartTable, read_manifest
+from heldout.courses.authoring.manifest import FORMAT, NAME, Manifest, PartTable, read_manifest
 
 Files = Mapping[str, bytes]
+
+_INHERITED = {"team_size", "board_shows", "reveal_at_close"}
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,10 @@ def from_files(files: Files) -> Bundle:
         notes.append(f"Left out {unused}. A handout goes directly into {names.ATTACHMENTS}.")
     description = read_text(files.get(names.DESCRIPTION, b""), names.DESCRIPTION)
     return Bundle(manifest, description, handouts, exercises, challenges, tuple(notes))
+
+
+def blank(title: str) -> Bundle:
+    return Bundle(Manifest(format=FORMAT, title=title))
 
 
 def to_files(bundle: Bundle) -> dict[str, bytes]:
@@ -130,9 +136,9 @@ def _challenge_of(part: PartTable, files: Files) -> Files:
 
 
 def _files_of(challenge: Challenge) -> Files:
-    """Without the address and the times, which it has from its assignment."""
+    """Without its address, and the settings that it has from its assignment and course."""
     whole = bundling.bundle_of(challenge)
-    settings = {name: whole.settings[name] for name in bundling.LASTING_SETTINGS}
+    settings = {name: whole.settings[name] for name in set(bundling.LASTING_SETTINGS) - _INHERITED}
     blueprint = replace(whole.blueprint, slug="")
     return bundles.to_files(replace(whole, blueprint=blueprint, settings=settings))
 

@@ -5,9 +5,9 @@ from django.utils.text import slugify
 
 from challenges.authoring.settings import free_slug, lock_slugs
 from challenges.models import Build, Cohort, Membership
-from challenges.refusals import NotFound
+from challenges.refusals import NotAllowed, NotFound
 from challenges.teams.forming import lock_cohort
-from heldout.courses.models import Course
+from heldout.courses.models import Assignment, Course
 
 
 @transaction.atomic
@@ -39,6 +39,16 @@ def lock_course(course: Course) -> None:
         lock_cohort(course.cohort_id)
     except Cohort.DoesNotExist as error:
         raise NotFound("This course has been deleted.") from error
+
+
+def lock_assignment(assignment: Assignment) -> Assignment:
+    """A fresh copy. Its course's lock puts all changes to it and its parts in one order."""
+    if assignment.course is None:
+        raise NotAllowed("The practice lab cannot be changed. Copy it into a course.")
+    lock_course(assignment.course)
+    if fresh := Assignment.objects.filter(pk=assignment.pk).first():
+        return fresh
+    raise NotFound("This assignment has been deleted.")
 
 
 def sections_of(course: Course) -> list[str]:

@@ -49,7 +49,7 @@ def create_assignment(
     title: str = "",
     due_at: datetime | None = None,
 ) -> Created:
-    """With a due date it is published at once. Without a course, it is practice."""
+    """With a due date and parts it is published at once. Without a course, it is practice."""
     manifest = bundle.manifest
     if len(bundle.description) > _LONGEST_DESCRIPTION:
         raise Invalid(f"The description is longer than {_LONGEST_DESCRIPTION:,} characters.")
@@ -134,9 +134,10 @@ def _publish(assignment: Assignment, manifest: Manifest, due_at: datetime) -> li
             raise Invalid("The cut-off lies too far from the due date.") from error
     if manifest.section_dates:
         notes.append("Its sections' own due dates were left out.")
-    assignment.published = bool(assignment.cutoff_at or not assignment.daily_penalty)
-    if not assignment.published:
+    if assignment.daily_penalty and not assignment.cutoff_at:
         notes.append("It has a penalty per day, so set a cut-off and then publish it.")
+    else:
+        assignment.published = bool(manifest.parts)
     return notes
 
 

@@ -33,7 +33,8 @@ def install_lab() -> Assignment | None:
 def lab_bundle() -> Bundle:
     handouts = {f"{recipe}.csv": _training_table(recipe) for recipe in _TRAINING_TABLES}
     shipped = from_files(read_folder(_FOLDER))
-    return replace(shipped, handouts={**shipped.handouts, **handouts})
+    manifest = shipped.manifest.model_copy(update={"slug": SLUG})
+    return replace(shipped, manifest=manifest, handouts={**shipped.handouts, **handouts})
 
 
 def _training_table(recipe: str) -> bytes:
