@@ -2,18 +2,22 @@
 
 import copy
 import re
+from io import BytesIO
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, resolve
 from django.urls import path as django_path
 from django.utils import timezone
+from PIL import Image
 
 from challenges.authoring.editing import edit_challenge
 from challenges.models import Build, Cohort, Membership
@@ -21,10 +25,12 @@ from challenges.models.board import derived
 from challenges.teams.cohorts import join_cohort
 from heldout.accounts import first_admin
 from heldout.api import api
+from heldout.courses import handing_in
 from heldout.health import healthz
 from heldout.workshops.organising import create_workshop
+from tests.courses import RIGHT, enrol, hand_in, make_assignment, make_course
 from tests.people import Person
-from tests.toy import PIPELINE, make_toy, run_jobs
+from tests.toy import PIPELINE, make_toy, predictions, run_jobs
 
 ROLES = ["visitor", "student", "rival", "other instructor", "owner", "admin", "assistant"]
 ADMIN = "/admin/challenges"
@@ -69,7 +75,7 @@ def things(toy, people):
     people["rival"].score(5)
     submission = student.score(3)["id"]
     team = toy.teams.get(submissions=submission)
-    return {
+    return course_things(people) | {
         "toy": toy.pk,
         "submission": submission,
         "team": team.pk,
@@ -82,6 +88,35 @@ def things(toy, people):
         "code": workshop.cohort.join_code,
         "join_token": workshop.cohort.join_token,
         "setup_key": first_admin._key(),
+    }
+
+
+def course_things(people):
+    student = people["student"]
+    make_course(people["other instructor"], "elsewhere-too")
+    course = make_course(people["owner"])
+    course.cohort.memberships.create(user=people["assistant"].user, role=Membership.Role.ASSISTANT)
+    enrolment = enrol(course, student)
+    enrol(course, people["rival"])
+    lab = make_assignment(course, "hw")
+    course.assignments.create(slug="draft", title="Draft")
+    lab.handouts.create(name="data.csv", file=default_storage.save("data", ContentFile(b"a\n1\n")))
+    essay = lab.parts.get(slug="essay")
+    Image.new("L", (1, 1)).save(picture := BytesIO(), "PNG")
+    written = handing_in.answer(student.user, essay, "Because.", [picture.getvalue()])
+    return {
+        "course": course.pk,
+        "course_token": course.cohort.join_token,
+        "enrolment": enrolment.pk,
+        "personal_key": course.enrolments.create(name="Unclaimed", from_roster=True).key,
+        "hw": lab.pk,
+        "exercise": lab.parts.get(slug="code").pk,
+        "source": lab.parts.get(slug="code").exercise_id,
+        "race": hand_in(student, predictions(), "race", assignment="hw", name="mine.csv")["id"],
+        "handin": hand_in(student, RIGHT, assignment="hw")["id"],
+        "answer": written.pk,
+        "picture": written.handin.pictures.get().pk,
+        "request": essay.requests.create(enrolment=enrolment, text="Look again.").pk,
     }
 
 
