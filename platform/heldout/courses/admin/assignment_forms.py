@@ -18,7 +18,7 @@ from heldout.courses.authoring import bundle
 from heldout.courses.authoring.bundling import bundle_to_copy
 from heldout.courses.authoring.courses import sections_of
 from heldout.courses.authoring.lab import lab_bundle
-from heldout.courses.models import Assignment
+from heldout.courses.models import Assignment, Course
 
 
 class MomentField(forms.DateTimeField):
@@ -34,12 +34,9 @@ class MomentField(forms.DateTimeField):
 
 
 class NewAssignmentForm(forms.Form):
-    FIELDSETS = [
-        (None, {"fields": ["course", "start", "due_at"]}),
-        ("Depending on the start", {"fields": ["title", "original", "zip"]}),
-    ]
+    field_order = ["course", "start", "original", "zip", "title", "due_at"]
 
-    course = forms.ModelChoiceField(None, empty_label=None)
+    course = forms.ModelChoiceField(Course.objects.none(), empty_label=None)
     start = forms.ChoiceField(
         label="Start from",
         choices={
@@ -54,33 +51,28 @@ class NewAssignmentForm(forms.Form):
     due_at = MomentField(
         label="Due",
         required=False,
-        help_text="With a due date, students get it at once, unless it is blank. Empty: it is a "
-        "draft for now.",
+        help_text="With a due date and parts, it is published at once. Otherwise it is a draft.",
     )
     title = forms.CharField(
-        max_length=120, required=False, help_text="A blank one needs it. Others keep theirs."
+        max_length=120, required=False, help_text="Empty: the one that it comes with."
     )
-    original = forms.ModelChoiceField(None, label="Copy of", required=False)
+    original = forms.ModelChoiceField(Assignment.objects.none(), label="Copy of", required=False)
     zip = forms.FileField(required=False)
 
     def __init__(self, viewer: Viewer, **options: Any) -> None:
         super().__init__(**options)
         courses = access.led_courses(viewer)
         own = Assignment.objects.filter(course__in=courses).select_related("course__cohort")
+        own = own.filter(pk__in=[each.pk for each in own if access.may_copy(viewer, each)])
         fields: Any = self.fields
         fields["course"].queryset, fields["original"].queryset = courses, own.reverse()
         fields["original"].label_from_instance = lambda each: f"{each} ({each.course})"
 
     def clean(self) -> None:
-        chosen = self.cleaned_data
-        start = chosen.get("start", "")
-        for needs, name in {"blank": "title", "copy": "original", "zip": "zip"}.items():
-            if name in self.errors:
-                continue
-            if start == needs and not chosen[name]:
-                self.add_error(name, "That start needs this.")
-            elif start != needs and name != "title" and chosen[name]:
-                self.add_error(name, "Choose the start that uses this, or leave it empty.")
+        start = self.cleaned_data.get("start", "")
+        needed = {"blank": "title", "copy": "original", "zip": "zip"}.get(start)
+        if needed and needed not in self.errors and not self.cleaned_data[needed]:
+            self.add_error(needed, "That start needs this.")
 
     def bundle(self) -> bundle.Bundle:
         chosen = self.cleaned_data

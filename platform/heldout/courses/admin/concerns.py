@@ -17,8 +17,8 @@ def concerns_of(courses: QuerySet[Course]) -> Iterator[Concern]:
     # Past terms are left out, since each part costs a few queries.
     parts = Part.objects.filter(assignment__course__in=courses, assignment__released_at=None)
     for part in parts.select_related("assignment", "build", "challenge__revision"):
-        if problem := readiness_of(part).problem:
-            text = f"“{part}” in “{part.assignment}”: {problem.splitlines()[0][:200]}"
+        if problem := readiness_of(part).headline:
+            text = f"“{part}” in “{part.assignment}”: {problem}"
             yield Concern(text, url_of(part))
     failed = Handin.objects.filter(
         submission__status=Submission.Status.FAILED, submission__kind=Submission.Kind.EXERCISE

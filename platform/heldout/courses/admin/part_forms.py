@@ -113,7 +113,7 @@ class ChoosingForm(PartForm):
     """For a challenge part that has no challenge yet."""
 
     original = forms.ModelChoiceField(
-        None,
+        Challenge.objects.none(),
         label="Challenge",
         help_text="The part gets a copy of its own, with new hidden rows where those can be had. "
         "You then choose what its baselines are worth.",

@@ -101,5 +101,5 @@ def _check_can_be_done(assignment: Assignment) -> None:
         if (state := readiness_of(part)).stops_students:
             raise Conflict(
                 f"Not published, since students could hand nothing in for “{part}” while their "
-                f"time ran. {state.problem}"
+                f"time ran. {state.headline}"
             )

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from django.utils.text import Truncator
+
 from challenges.builtin import is_generated
 from challenges.models import Build
 from grader.rules import CUSTOM
@@ -31,6 +33,11 @@ class Readiness:
     """What a worker is doing."""
     problem: str = ""
     stops_students: bool = False
+
+    @property
+    def headline(self) -> str:
+        """The problem without its traceback."""
+        return Truncator(self.problem.partition("\n")[0]).chars(200)
 
 
 def readiness_of(part: Part) -> Readiness:

@@ -40,7 +40,6 @@ def test_a_start_says_what_it_lacks(course, instructor):
     form = OpenForm(instructor, f"{NEW}?course={course.pk}")
     for start in ("blank", "copy", "zip"):
         assert "That start needs this" in form.save(start=start)
-    assert "Choose the start that uses this" in form.save(zip=b"PK")
     assert "no zip archive" in form.save(start="zip", zip=b"PK")
     assert "has passed" in form.save(start="blank", title="Week 1", due_at="2001-01-01T10:00")
     assert not Assignment.objects.exists()
