@@ -58,7 +58,7 @@ def may_instruct(viewer: Viewer, challenge: Challenge) -> bool:
 def may_copy(viewer: Viewer, challenge: Challenge) -> bool:
     """A copy's owner sees its solution. That of a built-in challenge is drawn anew."""
     is_common = bool(challenge.recipe) and challenge.owner_id is None and challenge.is_launched
-    is_common = is_common and not challenge.has_corrected_solution
+    is_common = is_common and not challenge.cohort_id and not challenge.has_corrected_solution
     return may_create(viewer) and (is_common or may_instruct(viewer, challenge))
 
 

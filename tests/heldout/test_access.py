@@ -19,6 +19,7 @@ from django.urls import path as django_path
 from django.utils import timezone
 from PIL import Image
 
+from challenges.access import may_copy
 from challenges.authoring.editing import edit_challenge
 from challenges.models import Build, Cohort, Membership
 from challenges.models.board import derived
@@ -247,6 +248,13 @@ def test_a_cohorts_challenge_is_for_its_members(toy, people):
     private = "/challenges/toy/leaderboard?board=private"
     assert people["student"].get(private).status_code == 403
     assert people["other instructor"].get(private).status_code == 200
+
+
+def test_a_cohorts_copy_of_a_built_in_is_not_common_once_its_owner_is_gone(people):
+    cohort = Cohort.objects.create(name="Spring", slug="spring")
+    other = people["other instructor"].user
+    assert may_copy(other, make_toy("common", recipe="spiral"))
+    assert not may_copy(other, make_toy("orphan", recipe="spiral", cohort=cohort))
 
 
 def test_admin_lists_name_nothing_of_another_instructors(toy, people):
