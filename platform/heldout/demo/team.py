@@ -29,7 +29,9 @@ class SimulatedTeam:
         self._tries: Counter[str] = Counter()
 
     def join(self, join_token: str) -> None:
-        self._browser.fill_in(reverse("join_workshop", args=[join_token]), {"nickname": self._nickname})
+        self._browser.fill_in(
+            reverse("join_workshop", args=[join_token]), {"nickname": self._nickname}
+        )
 
     def submit(self, slug: str) -> None:
         train, test = self._download(slug, "train.csv"), self._download(slug, "test.csv")
