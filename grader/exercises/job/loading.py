@@ -1,10 +1,12 @@
 """Run those statements of a student's file that the functions depend on, and no others."""
 
 import ast
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from grader.exercises.job.forbidden import Watch
+from grader.exercises.job.reuse import without_reuse
 from grader.exercises.running import Program
 from grader.outcomes import InputError
 from grader.usercode import NOTEBOOK
@@ -23,31 +25,49 @@ def load_functions(program: Program, watch: Watch, notes: list[str]) -> dict[str
         # The name that Jupyter gives it.
         variables = new_module("__main__")
         variables["display"] = print  # Jupyter has it built in
-        statements = list(read_statements(read_cells(program.file), refitted=False))
+        cells = read_cells(program.file)
     else:
         variables = new_script(program.filename)
         cells = {program.filename: without_magics(read_source(program.file))}
-        statements = [each for each in read_statements(cells, refitted=False) if not _is_main(each)]
-    statements = list(_without_reuse(statements, program.functions, notes))
+    statements = [each for each in read_statements(cells, refitted=False) if not _is_main(each)]
+    statements = list(without_reuse(statements, program.functions, notes))
     dependencies = Dependencies(statements)
     needed = dependencies.of(*program.functions)
+    vital = _vital(statements, program.functions)
     # A script that names none of them is run whole, since its own error may say why.
     if is_whole := not needed and not is_notebook:
-        needed = set(range(len(statements)))
+        needed = vital = set(range(len(statements)))
     numbers = sorted(needed | dependencies.setup)
     watch.check_text(statements[number] for number in numbers)
+    failed = []
     for number in numbers:
         try:
             exec(watch.watched(statements[number].compiled()), variables)
-        except Exception:
-            # The functions may well do without a line such as `from plotting import *`.
-            if number in needed:
-                if isinstance(statements[number].code, ast.stmt):
+        except Exception as error:
+            code = statements[number].code
+            is_spare_import = isinstance(code, ast.Try) and isinstance(error, ImportError)
+            if number in vital and not is_spare_import:
+                if isinstance(code, ast.stmt):
                     notes.append(_none_of(program.functions) if is_whole else _NEEDED)
                 raise
+            # The functions may well do without a line such as `from plotting import *`.
+            if number in needed:
+                failed.append(f"{quote(statements[number].first_line)} ({type(error).__name__})")
+    if failed:
+        notes.append(f"The functions were graded without a line that failed: {failed[0]}.")
     if _skips_an_action(statements, set(numbers)):
         notes.append("Only the lines that the functions depend on were run.")
     return _functions(variables, program.functions, watch, notes)
+
+
+def _vital(statements: list[Statement], functions: Collection[str]) -> set[int]:
+    """Below the functions, a call that changes what they use is most often a trial of them."""
+    defining = [n for n, each in enumerate(statements) if each.effects.binds & set(functions)]
+    end = max(defining, default=0) + 1
+    below = (
+        replace(each, effects=replace(each.effects, alters=set())) for each in statements[end:]
+    )
+    return Dependencies([*statements[:end], *below]).of(*functions)
 
 
 def _is_main(statement: Statement) -> bool:
@@ -69,38 +89,6 @@ def _skips_an_action(statements: list[Statement], run: set[int]) -> bool:
 
 def _is_docstring(statement: Statement) -> bool:
     return isinstance(statement.code, ast.Expr) and isinstance(statement.code.value, ast.Constant)
-
-
-def _without_reuse(
-    statements: Iterable[Statement], functions: Collection[str], notes: list[str]
-) -> Iterator[Statement]:
-    """After `def r2`, the line `r2 = r2_score(y, p)` would put a number in its place."""
-    defined: set[str] = set()
-    for statement in statements:
-        node, names = statement.code, statement.effects.binds & defined
-        if isinstance(node, str) or all(_redefines(node, name) for name in names):
-            defined |= {name for name in functions if _has_def(node, name)}
-            yield statement
-        else:
-            notes.append(
-                f"The line {quote(statement.first_line)} was left out, since it uses the name of "
-                f"your function {min(names)} for something else."
-            )
-
-
-def _has_def(node: ast.stmt | str, name: str) -> bool:
-    if isinstance(node, ast.FunctionDef | str):
-        return getattr(node, "name", None) == name
-    return any(isinstance(each, ast.FunctionDef) and each.name == name for each in ast.walk(node))
-
-
-def _redefines(node: ast.stmt, name: str) -> bool:
-    match node:
-        case ast.Assign(value=ast.Lambda() | ast.Name()):
-            return True
-        case ast.Assign(value=ast.Call(args=[ast.Name(id=wrapped), *_])) if wrapped == name:
-            return True
-    return _has_def(node, name)
 
 
 def _functions(

@@ -49,13 +49,14 @@ def effects_of(statement: ast.stmt, origins: Origins, refitted: bool = False) ->
     binds = {s.get_name() for s in scope.get_symbols() if s.is_assigned() or s.is_imported()}
     inner = set(_inner_globals(scope))
     names_lambda = isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Lambda)
+    registers = set(_decorated_into(statement, origins))
     if isinstance(statement, ast.FunctionDef) or (names_lambda and binds):
-        return Effects(reads, inner, binds, always_binds=True)
+        return Effects(reads, inner, binds, always_binds=True, alters=registers)
     if isinstance(statement, ast.ClassDef):
         body = [part for part in statement.body if not isinstance(part, ast.FunctionDef)]
         methods = [part for part in statement.body if isinstance(part, ast.FunctionDef)]
         now = _names_in(*body).union(*(effects_of(method, origins).reads for method in methods))
-        return Effects(reads | (now & inner), inner, binds, always_binds=True)
+        return Effects(reads | (now & inner), inner, binds, always_binds=True, alters=registers)
     alters = set(_altered(statement, origins, _USES + _FITS if refitted else _USES))
     return Effects(
         reads | inner | alters,
@@ -66,6 +67,13 @@ def effects_of(statement: ast.stmt, origins: Origins, refitted: bool = False) ->
         _root(statement.value) if isinstance(statement, ast.Assign) else None,
         _is_setup(statement),
     )
+
+
+def _decorated_into(statement: ast.stmt, origins: Origins) -> Iterator[str]:
+    """What the file's own decorators change, such as a table that they add a function to."""
+    for decorator in getattr(statement, "decorator_list", ()):
+        call = decorator if isinstance(decorator, ast.Call) else ast.Call(decorator)
+        yield from _altered(ast.Expr(call), origins, _USES)
 
 
 def _inner_globals(scope: symtable.SymbolTable) -> Iterator[str]:
@@ -101,7 +109,10 @@ def _altered(tree: ast.AST, origins: Origins, uses: tuple[str, ...]) -> Iterator
             yield name
         match node:
             # A method whose result is dropped was called for what it does to its object.
-            case ast.Expr(ast.Call(func=ast.Attribute(value=owner, attr=method))):
+            case ast.Expr(
+                ast.Call(func=ast.Attribute(value=owner, attr=method))
+                | ast.ListComp(ast.Call(func=ast.Attribute(value=owner, attr=method)))
+            ):
                 name = None if method.startswith(uses) else _root(owner)
                 if name and not isinstance(origins.get(name), Import):
                     yield name

@@ -134,6 +134,68 @@ def test_a_whole_notebook_is_graded():
     assert attempt(json.dumps(json.loads(file)).encode("utf-8-sig"), "lab.ipynb").share == 1
 
 
+MEAN = "np.mean(np.abs(np.subtract(a, b)))"
+TRIAL = "mine = np.loadtxt('/content/mine.csv')\n"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [
+            "TABLE = {}\ndef register(f):\n    TABLE[f.__name__] = f\n    return f",
+            f"@register\ndef size(a, b): return {MEAN}",
+            "def mae(a, y_pred): return TABLE['size'](a, y_pred)",
+        ],
+        [
+            "from functools import singledispatch\n@singledispatch\ndef size(a, b): ...",
+            f"@size.register(object)\ndef _(a, b): return {MEAN}",
+            "def mae(a, y_pred): return size(a, y_pred)",
+        ],
+        [
+            f"STEPS = []\n[STEPS.append(f) for f in [lambda a, b: {MEAN}]]",
+            "def mae(a, y_pred): return STEPS[0](a, y_pred)",
+        ],
+        [
+            "def mae(a, b): raise NotImplementedError",
+            f"class Own:\n    def mae(self, a, y_pred):\n        b = y_pred\n        return {MEAN}",
+            "mae = Own().mae",
+        ],
+        [
+            f"def size(a, b): return {MEAN}\ndef mae(a, y_pred): return size(a, y_pred)",
+            "size = size([1], [2])",
+        ],
+        [
+            "def unit(): return 1\ndef show(): print(unit())\nunit = unit()",
+            "right = mae\ndef mae(a, y_pred): return unit * right(a, y_pred)",
+        ],
+        ["mae = mae([1], [2])\nmae = round(mae, 2)"],
+        ["if __name__ == '__main__':\n    import numpy as np\n    " + TRIAL],
+    ],
+    ids=["registry", "dispatch", "comprehension", "method", "helper", "value", "rounded", "main"],
+)
+def test_a_right_solution_in_another_style_earns_everything(cells):
+    assert attempt(notebook(RIGHT, *cells), "lab.ipynb").share == 1
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "noted"),
+    [
+        ("import numpy as np", TRIAL + "print(rmse(mine, mine))", "FileNotFoundError"),
+        (
+            "try:\n    import numpy as np, absent\nexcept ImportError:\n    import absent",
+            "",
+            "try:",
+        ),
+    ],
+    ids=["trial", "import"],
+)
+def test_a_failed_line_that_the_functions_can_do_without_is_only_noted(above, below, noted):
+    logged = "seen = []" + RIGHT.replace("    return np", "    seen.append(1)\n    return np")
+    result = attempt(notebook(above, logged.replace("import numpy as np", ""), below), "lab.ipynb")
+    assert result.share == 1
+    assert noted in result.feedback.notes[0]
+
+
 def test_a_function_may_use_display_and_a_library_that_was_imported_under_try():
     lines = "    display(y_true)\n    np.testing.assert_equal(len(y_true), len(y_pred))\n"
     file = notebook(
