@@ -6,7 +6,8 @@ and each point belongs to the nearest centre.
 The **silhouette** says how well the clusters stand apart. For one point, let `a` be its mean
 distance to the other points of its own cluster, and `b` its mean distance to the points of the
 next nearest cluster. The point's silhouette is `(b - a) / max(a, b)`, and the clustering's is
-the mean over all points. Near 1, the clusters are tight and far apart. Near 0, they overlap.
+the mean over all points. Near 1, the clusters are tight and far apart. Near 0, they overlap. A
+point that is alone in its cluster has a silhouette of 0.
 
 ## Your task
 
