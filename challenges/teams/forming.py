@@ -112,6 +112,7 @@ def leave(user: AbstractUser, challenge: Challenge) -> None:
     part(user, teams, by=str(user))
     found(user, known_as(user, challenge), [team.challenge for team in teams])
     regrouped.send(Team, challenge=challenge)
+    _check_still_in_time(teams)
 
 
 def known_as(user: AbstractUser, challenge: Challenge) -> str:
@@ -152,6 +153,16 @@ def _check_open(teams: Sequence[Team]) -> None:
             raise Conflict(f"Teams were locked at the deadline of “{team.challenge}”.")
         if team.challenge.is_frozen:
             raise Conflict("Teams cannot change while the board is frozen.")
+
+
+def _check_still_in_time(teams: Sequence[Team]) -> None:
+    """In a course, someone who leaves takes their later deadline along."""
+    for team in Team.objects.filter(pk__in=[each.pk for each in teams]):
+        if team.deadline and team.submissions.filter(late=False, received_at__gt=team.deadline):
+            raise Conflict(
+                "The team has sent work that is only in time because of your later deadline, "
+                "so you can no longer leave it."
+            )
 
 
 def _merge(old: Team, new: Team) -> None:

@@ -6,11 +6,13 @@ from django.utils import timezone
 
 from challenges.authoring.editing import edit_team
 from challenges.models import Challenge
+from challenges.refusals import Conflict
 from challenges.teams import forming
 from grader.metrics import METRICS
 from grader.rules import Rules
 from heldout.courses.marking.rubric import Rubric, Threshold
 from heldout.courses.models import Allowance
+from heldout.courses.people import students
 from heldout.courses.scheduling import reschedule
 from tests.courses import enrol, hand_in, make_assignment, own_mark, staff_cells
 from tests.people import Person
@@ -134,6 +136,20 @@ def test_leaving_a_team_takes_the_extension_along(wait, course, student, rival):
     forming.leave(rival.user, Challenge.objects.get(slug="lab-toy"))
     wait(days=2)
     assert (race(student, 30)["late"], race(rival, 30)["late"]) == (True, False)
+
+
+def test_work_sent_within_a_teammates_extension_outlasts_their_going(wait, course, student, rival):
+    lab = make_assignment(course, team_size=2)
+    enrolment = course.enrolments.get(user=rival.user)
+    lab.extensions.create(enrolment=enrolment, due_at=lab.due_at + timedelta(days=2))
+    team_up(student, rival)
+    wait(days=2)
+    race(student, 30)
+    with pytest.raises(Conflict, match="can no longer leave"):
+        forming.leave(rival.user, Challenge.objects.get(slug="lab-toy"))
+    assert own_mark(student, "race") == own_mark(rival, "race") == ("provisional", 3)
+    students.drop(course, enrolment.pk)
+    assert own_mark(student, "race") == ("provisional", 3)
 
 
 def test_each_assignment_has_its_own_teams(course, student, rival):

@@ -67,11 +67,11 @@ class Calendar:
         return self._due(due_at)
 
     def of_teams(self, members: QuerySet[Member]) -> dict[int, Dates]:
-        """A team has one deadline, which is that of its member with the most time."""
+        """A team has the deadline of its member with the most time, even one who was dropped."""
         if self._assignment.is_practice:
             return {}
         students = Enrolment.objects.filter(
-            course=self._assignment.course_id, dropped=False, user__in=members.values("user")
+            course=self._assignment.course_id, user__in=members.values("user")
         )
         due = {each.user_id: self.of(each).due_at for each in students.only("user", "section")}
         latest: dict[int, datetime] = {}
