@@ -7,3 +7,9 @@ built = Signal()
 
 regrouped = Signal()
 """Someone has joined or left a team of `challenge`, and of the others in its series."""
+
+leaving = Signal()
+"""A `user` is about to leave a `team`. A receiver may refuse."""
+
+erasing = Signal()
+"""A `user` is about to be deleted, and `team` carries on without them."""

@@ -19,6 +19,7 @@ from challenges.models import (
     Submission,
     Team,
 )
+from challenges.signals import erasing
 from challenges.standings import touch_boards
 from challenges.teams.forming import lock_cohort, lock_entrant
 from challenges.teams.naming import free_name, named
@@ -47,6 +48,8 @@ def erase_entrant(user: AbstractUser) -> set[str]:
                     delete_team(challenge, team)
                     continue
                 retire_team(challenge, team, until)
+            else:
+                erasing.send(Team, user=user, team=team)
             _rename_uploads(user, team, own)
             if _mentions(team.name, own):
                 names.add(team.name)

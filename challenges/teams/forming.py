@@ -13,7 +13,7 @@ from challenges.models.cohort import new_token
 from challenges.names import look_alike_key
 from challenges.quota import check_merger
 from challenges.refusals import Conflict, NotAllowed, NotFound, NotSignedIn
-from challenges.signals import regrouped
+from challenges.signals import leaving, regrouped
 from challenges.standings import clear_standings, touch_boards, update_standings
 from challenges.teams.naming import bearers, free_name, free_pseudonym, named
 
@@ -109,10 +109,11 @@ def leave(user: AbstractUser, challenge: Challenge) -> None:
     _check_open(teams)
     if teams[0].members.count() == 1:
         raise Conflict("You are this team's only member. You can rename it, or join another.")
+    for team in teams:
+        leaving.send(Team, user=user, team=team)
     part(user, teams, by=str(user))
     found(user, known_as(user, challenge), [team.challenge for team in teams])
     regrouped.send(Team, challenge=challenge)
-    _check_still_in_time(teams)
 
 
 def known_as(user: AbstractUser, challenge: Challenge) -> str:
@@ -153,16 +154,6 @@ def _check_open(teams: Sequence[Team]) -> None:
             raise Conflict(f"Teams were locked at the deadline of “{team.challenge}”.")
         if team.challenge.is_frozen:
             raise Conflict("Teams cannot change while the board is frozen.")
-
-
-def _check_still_in_time(teams: Sequence[Team]) -> None:
-    """In a course, someone who leaves takes their later deadline along."""
-    for team in Team.objects.filter(pk__in=[each.pk for each in teams]):
-        if team.deadline and team.submissions.filter(late=False, received_at__gt=team.deadline):
-            raise Conflict(
-                "The team has sent work that is only in time because of your later deadline, "
-                "so you can no longer leave it."
-            )
 
 
 def _merge(old: Team, new: Team) -> None:

@@ -12,7 +12,7 @@ class CoursesConfig(AppConfig):
         from challenges.results import MARKERS
         from challenges.tasks import HANDLERS
         from heldout.accounts.sso.identities import vouched
-        from heldout.courses import handing_in, results, scheduling, work
+        from heldout.courses import handing_in, results, scheduling, teammates, work
         from heldout.courses.people.admitting import admit_at_sign_on
 
         HANDLERS.update(work.HANDLERS)
@@ -20,6 +20,8 @@ class CoursesConfig(AppConfig):
         UPLOAD_LIMITS.append(handing_in.upload_limit)
         signals.built.connect(scheduling.adopt_challenge)
         signals.regrouped.connect(scheduling.follow_teams)
+        signals.leaving.connect(teammates.refuse_leaving)
+        signals.erasing.connect(teammates.hand_time_on)
         vouched.connect(admit_at_sign_on)
         post_delete.connect(handing_in.delete_submission_of, self.get_model("Handin"))
         for model in ("Exercise", "Handout", "Picture"):

@@ -10,6 +10,7 @@ from challenges.refusals import Conflict
 from challenges.teams import forming
 from grader.metrics import METRICS
 from grader.rules import Rules
+from heldout.accounts.deletion import delete_account
 from heldout.courses.marking.rubric import Rubric, Threshold
 from heldout.courses.models import Allowance
 from heldout.courses.people import students
@@ -150,6 +151,39 @@ def test_work_sent_within_a_teammates_extension_outlasts_their_going(wait, cours
     assert own_mark(student, "race") == own_mark(rival, "race") == ("provisional", 3)
     students.drop(course, enrolment.pk)
     assert own_mark(student, "race") == ("provisional", 3)
+
+
+def test_no_penalty_comes_from_a_teammates_leaving_or_deletion(wait, course, student, rival):
+    due = timezone.now()
+    late = {"daily_penalty": 10, "cutoff_at": due + timedelta(days=5)}
+    lab = make_assignment(course, team_size=2, due_at=due, **late)
+    enrolment = course.enrolments.get(user=rival.user)
+    lab.extensions.create(enrolment=enrolment, due_at=due + timedelta(days=2))
+    team_up(student, rival)
+    wait(days=1)
+    race(student, 30)
+    with pytest.raises(Conflict, match="can no longer leave"):
+        forming.leave(rival.user, Challenge.objects.get(slug="lab-toy"))
+    delete_account(rival.user)
+    assert own_mark(student, "race") == ("provisional", 3)
+
+
+def test_work_before_the_due_date_is_no_zero_after_an_early_reveal(wait, lab, student, instructor):
+    reveal(instructor)
+    assert race(student, 30, 30)["late"]
+    wait(days=2)
+    assert own_mark(student, "race") == ("ungraded", None)
+
+
+def test_the_finals_that_the_page_names_count_when_late_too(wait, course, student, instructor):
+    due = timezone.now()
+    make_assignment(course, due_at=due, daily_penalty=10, cutoff_at=due + timedelta(days=3))
+    race(student, 25, 0)
+    race(student, 26, 0)
+    wait(hours=2)
+    race(student, 30, 30)
+    reveal(instructor)
+    assert own_mark(student, "race") == ("graded", 2.7)
 
 
 def test_each_assignment_has_its_own_teams(course, student, rival):

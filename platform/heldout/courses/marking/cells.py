@@ -55,5 +55,5 @@ def best_of(cells: Iterable[Cell], others: Collection[str], most: Decimal, dates
     if Submission.Status.FAILED in others and so_far.points != most:
         return replace(so_far, state=State.UNGRADED, comment="The site failed at a submission.")
     if best is None and others:
-        return Cell(State.UNGRADED, comment="Nothing that was sent could be scored.")
+        return Cell(State.UNGRADED, comment="Nothing that was sent could be counted.")
     return best or nothing(dates)

@@ -49,14 +49,15 @@ def challenge_cells(part: Part, calendar: Calendar, users: Collection[int] | Non
             return Cell(State.UNGRADED, comment="The team is disqualified.")
 
         def worth(entry: Entry) -> float:
-            """So that a late upload cannot push one that earns more out of the default picks."""
+            """A late upload can push one that earns more out of the board's default picks."""
             points = public.points(entry.public) or Decimal(0)
             return float(dates.less_penalty(points, entry.received_at))
 
         in_time = [entry for entry in entries[team_id] if dates.admits(entry.received_at)]
         statuses = {status for status, at in others[team_id] if dates.admits(at)}
         cells = []
-        for entry in finals(challenge, in_time, worth):
+        counted = finals(challenge, in_time) + finals(challenge, in_time, worth)
+        for entry in {each.submission_id: each for each in counted}.values():
             points = deciding.points(entry.private if private else entry.public)
             if points is None:
                 statuses.add(Submission.Status.SCORED)
@@ -78,11 +79,10 @@ def challenge_cells(part: Part, calendar: Calendar, users: Collection[int] | Non
 def _uncounted(
     challenge: Challenge, teams: QuerySet[Team]
 ) -> dict[int, list[tuple[str, datetime]]]:
-    """By team, the status and time of what came before the deadline and is on no board."""
-    sent = Submission.objects.filter(team__in=teams, late=False)
-    sent = sent.exclude(kind=Submission.Kind.CHECK)
-    scored = sent.filter(
-        scores__revision=challenge.revision_id, scores__public__isnull=False, disqualified=False
+    """By team, the status and time of what is on no board, also because of an early reveal."""
+    sent = Submission.objects.filter(team__in=teams).exclude(kind=Submission.Kind.CHECK)
+    scored = sent.filter(late=False, disqualified=False).filter(
+        scores__revision=challenge.revision_id, scores__public__isnull=False
     )
     found = defaultdict(list)
     rows = sent.exclude(pk__in=scored.values("pk"))

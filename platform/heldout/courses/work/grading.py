@@ -7,7 +7,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from challenges import files
-from challenges.models import Job, Submission
+from challenges.models import Build, Job, Submission
 from challenges.outages import release_connection
 from challenges.work import jobs
 from challenges.work.pipelines import sandbox
@@ -35,7 +35,7 @@ def grade_handin(job: Job) -> None:
                 record(handin, exercise, attempt)
             elif part:  # its file was replaced meanwhile
                 enqueue_handin(handin)
-    elif handin.part.is_being_prepared:
+    elif handin.part.exercises.filter(status__in=[*Build.WAITING, Build.Status.DONE]).exists():
         jobs.hand_back(job, _WHILE_PREPARING)
     else:
         fail_handin(job)
