@@ -10,6 +10,7 @@ from heldout.courses.models import Course, Enrolment
 from heldout.courses.people import seating
 from heldout.courses.people.admitting import admit_vouched
 from heldout.courses.people.identifying import Details, identifiers
+from heldout.courses.people.moving import keep_past_dates
 
 
 def find(course: Course, enrolment_id: int) -> Enrolment:
@@ -28,6 +29,7 @@ def add(course: Course, details: Details) -> Enrolment:
 
 def edit(course: Course, enrolment_id: int, details: Details) -> None:
     with seating.changing(course) as challenges:
+        keep_past_dates(course, {find(course, enrolment_id): details.section})
         course.enrolments.filter(pk=enrolment_id).update(**asdict(details))
         if (student := find(course, enrolment_id)).from_roster:
             _settle_on_roster(student, challenges)

@@ -9,6 +9,7 @@ from challenges.models import Team
 from challenges.teams import cohorts
 from heldout.accounts.models import User
 from heldout.accounts.sso.environment import SingleSignOn
+from tests.courses import RIGHT, hand_in, make_assignment, staff_cells
 from tests.rosters import PEOPLE, ROSTER, confirm, load, preview
 
 
@@ -119,3 +120,24 @@ def test_queries_do_not_grow_with_the_class(lab, course, instructor, settings):
     found = instructor.browser.get(f"{PEOPLE}?show=waiting&q=NÚMBER+u200").context["page"]
     assert [each.login for each in found] == ["u200", "u2000", "u2002", "u2004"]
     assert "show=&amp;q=number&amp;page=2" in instructor.page(f"{PEOPLE}?q=number")
+
+
+@pytest.mark.parametrize("way", ["import", "page"])
+def test_a_new_section_makes_no_earlier_work_late(wait, lab, instructor, alpha, newcomer, way):
+    coming = make_assignment(lab.course, "coming", due_at=lab.due_at + timedelta(days=7))
+    for each in (lab, coming):
+        each.section_dates.create(section="Early", due_at=each.due_at - timedelta(hours=12))
+    newcomer.submit_form(f"/enrol/{alpha.key}/")
+    lab.extensions.create(enrolment=alpha, extra_attempts=2)
+    wait(hours=20)
+    hand_in(newcomer, RIGHT)
+    wait(days=1)
+    if way == "import":
+        load(instructor, "Student ID,Section\n0011,Early\n")
+    else:
+        instructor.submit_form(f"{PEOPLE}{alpha.pk}/", name=alpha.name, section="Early")
+    alpha.refresh_from_db()
+    assert alpha.section == "Early"
+    assert staff_cells(lab, newcomer)["code"].points == 4
+    kept = alpha.extensions.values_list("assignment", "due_at", "extra_attempts")
+    assert list(kept) == [(lab.pk, lab.due_at, 2)]

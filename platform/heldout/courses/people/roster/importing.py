@@ -11,6 +11,7 @@ from heldout.courses.models import Course, Enrolment
 from heldout.courses.people import seating
 from heldout.courses.people.admitting import admit_vouched
 from heldout.courses.people.identifying import DETAILS
+from heldout.courses.people.moving import keep_past_dates
 from heldout.courses.people.roster.planning import plan_import
 from heldout.courses.people.roster.reading import Entry
 
@@ -45,6 +46,8 @@ def import_roster(
         seating.drop(course, gone)
         if back:
             seating.restore(course, challenges, back)
+        moving = (each for each in plan.updated if "section" in each.values)
+        keep_past_dates(course, {each.student: each.values["section"] for each in moving})
         for update in plan.updated:
             vars(update.student).update(update.values)
         seating.save_all([each.student for each in plan.updated], DETAILS)
