@@ -1,10 +1,10 @@
 """Narrowing a class down: by section, by a search, and by what sets a student apart."""
 
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
+from heldout.courses import names
 from heldout.courses.marking.cells import State
 from heldout.courses.marking.lines import Line
 from heldout.courses.models import Enrolment
@@ -38,11 +38,8 @@ class Filters:
         return self.section in ("", student.section)
 
     def finds(self, student: Enrolment) -> bool:
-        """Every word, in any order, whatever its case and accents."""
-        if not self.search:
-            return True
-        known = _folded(f"{student.name} {student.student_id} {student.login} {student.email}")
-        return all(word in known for word in _folded(self.search).split())
+        known = (student.name, student.student_id, student.login, student.email)
+        return names.finds(self.search, *known)
 
 
 def flags_of(line: Line, asked: Collection[int]) -> set[str]:
@@ -60,8 +57,3 @@ def flags_of(line: Line, asked: Collection[int]) -> set[str]:
 
 def sections_of(students: Iterable[Enrolment]) -> list[str]:
     return sorted({each.section for each in students} - {""}, key=str.casefold)
-
-
-def _folded(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

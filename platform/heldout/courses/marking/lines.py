@@ -12,6 +12,7 @@ from heldout.courses.marking.challenges import challenge_cells
 from heldout.courses.marking.deadlines import Calendar, Dates
 from heldout.courses.marking.exercises import Sent, exercise_cell
 from heldout.courses.models import Assignment, Enrolment, Handin, Mark, Part
+from heldout.courses.names import by_name
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,7 @@ def possible(parts: Sequence[Part]) -> Decimal:
 
 
 def students_of(course_id: int | None) -> list[Enrolment]:
-    """By name."""
-    students = Enrolment.objects.filter(course=course_id, dropped=False)
-    return sorted(students, key=lambda each: (each.name.casefold(), each.pk))
+    return by_name(Enrolment.objects.filter(course=course_id, dropped=False))
 
 
 def class_lines(

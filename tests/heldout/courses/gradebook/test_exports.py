@@ -33,7 +33,7 @@ def test_plain_has_everyone_and_no_number_for_what_is_unsettled(lab, assistant, 
     hand_in(student, HALF)
     override(assistant, student, "demo", "0.5", "=1+1")
     lab.course.enrolments.filter(user=student.user).update(name="@Student")
-    header, row, _ = exported(assistant)
+    header, _, row = exported(assistant)
     cells = dict(zip(header, row, strict=True))
     assert (cells["name"], cells["enrolled by"]) == ("'@Student", "join code")
     assert (cells["code points"], cells["code state"]) == ("2.0", "Graded")
@@ -106,3 +106,11 @@ def test_a_bonus_goes_above_the_maximum_with_a_warning(roster, assistant):
     bonus.marks.create(enrolment=roster.enrolments.get(name="Student"), points=1)
     assert [row[-1] for row in exported(assistant, "format=canvas")] == ["Quiz", "2.00", "3.00"]
     assert "Moodle cuts that off" in assistant.page(f"{BOOK}export/?format=moodle")
+
+
+def test_the_export_page_leads_to_the_assignments_that_lack_marks(roster, assistant):
+    quiz(roster, Student="1")
+    quiz(roster, "done", Student="1", Rival="1")
+    page = assistant.page(f"{COURSE}export/?format=canvas")
+    assert f"{BOOK}?show=unsettled" in page
+    assert "/a/done/gradebook/" not in page

@@ -214,3 +214,10 @@ def test_an_answer_without_points_leaves_the_mark(lab, assistant, student):
     assert "<em>deep</em>" in assistant.page("/a/lab/requests/")
     post(assistant, f"/a/lab/requests/{RegradeRequest.objects.get().pk}/", seen=0, comment="So.")
     assert (RegradeRequest.objects.get().answer, Mark.objects.exists()) == ("So.", False)
+
+
+def test_the_check_off_list_tells_a_typed_name_from_the_rosters(lab, assistant):
+    lab.course.enrolments.create(name="Rival", from_roster=True)
+    page = words(assistant.page(f"{BOOK}parts/demo/checkoff/"))
+    assert "Rival Join code" in page
+    assert "Rival No account" in page

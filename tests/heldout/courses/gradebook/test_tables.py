@@ -129,3 +129,8 @@ def test_a_retry_takes_only_what_the_site_failed_at(lab, instructor, student, ri
     run_jobs()
     cells = staff_cells(lab, student)
     assert (cells["code"].points, cells["race"].points) == (4, 3)
+
+
+def test_an_accent_does_not_send_a_name_to_the_end(lab, assistant):
+    lab.course.enrolments.create(name="Ábel")
+    assert [row.split()[0] for row in rows(assistant)] == ["Ábel", "Rival", "Student"]

@@ -91,3 +91,11 @@ def test_a_short_surname_comes_before_a_longer_one(course, instructor):
         instructor.submit_form(f"{PEOPLE}add/", name=name)
     listed = instructor.browser.get(PEOPLE).context["page"]
     assert [each.name for each in listed][:2] == ["Ón, Z", "Ons, A"]
+
+
+def test_two_accounts_that_fit_one_row_are_pointed_out(course, alpha, instructor, student, rival):
+    warnings = []
+    for person in (student, rival):
+        course.enrolments.filter(user=person.user).update(student_id=alpha.student_id)
+        warnings.append(instructor.page(PEOPLE).count("So did another account"))
+    assert warnings == [0, 2]

@@ -78,6 +78,11 @@ def _page(request: HttpRequest, sheet: Sheet, context: dict[str, Any]) -> HttpRe
         "included": len(rows),
         "left_out": left_out,
         "blank": [row.student for row in rows if row.total is None],
+        "unsettled": [
+            column.assignment
+            for place, column in enumerate(sheet.columns)
+            if any(row.lines[place].total is None for row in sheet.rows)
+        ],
         "unclaimed": [row.student for row in rows if row.student.user_id is None],
         "running": [row.student for row in rows if not all(e.dates.is_over for e in row.lines)],
         "above": [

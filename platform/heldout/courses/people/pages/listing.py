@@ -1,6 +1,7 @@
 """The people page: the students, the ways in, and the staff."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -14,8 +15,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from challenges.address import is_local_only, site_address
 from challenges.exporting.streams import as_csv
 from challenges.refusals import Conflict, Invalid, NotFound
-from grader.tables.table import name_key
-from heldout.courses import access
+from heldout.courses import access, names
 from heldout.courses.models import Course, Enrolment
 from heldout.courses.people import seating, staff, students
 from heldout.courses.people.identifying import DETAILS, suggestions
@@ -52,7 +52,7 @@ def people(request: HttpRequest, course: str) -> HttpResponse:
     everyone = _by_name(found)
     show = request.GET.get("show", "") if request.GET.get("show") in _VIEWS else ""
     search = request.GET.get("q", "")[:200]
-    listed = _matching(list(filter(_VIEWS[show][1], everyone)), search)
+    listed = [each for each in filter(_VIEWS[show][1], everyone) if _finds(search, each)]
     page = Paginator(listed, PAGE_STUDENTS).get_page(request.GET.get("page"))
     suggested = suggestions(everyone)
     context = {
@@ -64,6 +64,7 @@ def people(request: HttpRequest, course: str) -> HttpResponse:
         "page": page,
         "page_query": urlencode({"show": show, "q": search}),
         "rows": [(each, suggested.get(each)) for each in page],
+        "contested": {row for row, claims in Counter(suggested.values()).items() if claims > 1},
         "site": site_address(request),
         "local_only": is_local_only(request),
         "staff": seating.staff_of(found).select_related("user").order_by("-role", "pk"),
@@ -114,17 +115,9 @@ def _change(request: HttpRequest, course: Course) -> str:
 
 
 def _by_name(course: Course) -> list[Enrolment]:
-    everyone = course.enrolments.select_related("user")
-    return sorted(everyone, key=lambda each: (list(map(name_key, each.name.split())), each.pk))
+    return names.by_name(course.enrolments.select_related("user"))
 
 
-def _matching(listed: Sequence[Enrolment], search: str) -> Sequence[Enrolment]:
-    """Here and not in the database, since SQLite knows neither accents nor most capitals."""
-    if not (words := [name_key(word) for word in search.split()]):
-        return listed
-
-    def text(student: Enrolment) -> str:
-        values = (*(getattr(student, name) for name in DETAILS), str(student.user or ""))
-        return " ".join(map(name_key, values))
-
-    return [each for each in listed if all(map(text(each).__contains__, words))]
+def _finds(search: str, student: Enrolment) -> bool:
+    details = (getattr(student, name) for name in DETAILS)
+    return names.finds(search, *details, str(student.user or ""))
