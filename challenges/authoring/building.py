@@ -16,6 +16,7 @@ from challenges.authoring.settings import free_slug, parse_settings
 from challenges.models import Build, Challenge
 from challenges.models.build import Report
 from challenges.signals import built
+from grader.late_imports import LATE_IMPORT
 
 _CHECK_DESCRIPTION = "Your description was kept. Check that it still fits the target and columns."
 _PLANNERS: dict[str, Callable[[Build, bytes, Tell], Plan]] = {
@@ -57,7 +58,8 @@ def _work_out(build: Build, upload: bytes, tell: Tell, store: files.Store) -> Ca
         build.report = Report(notes)
         return partial(start_rescoring, build.challenge, revision, build.author)
     if build.kind == Build.Kind.TABLE and build.order.choices is None:
-        from grader.design.outline import outline
+        with LATE_IMPORT:
+            from grader.design.outline import outline
 
         tell("Reading the table")
         build.report = Report(outline=outline(upload))

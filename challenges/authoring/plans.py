@@ -16,6 +16,7 @@ from challenges.models import Build, Challenge
 from challenges.models.build import Report
 from grader import bundles
 from grader.blueprint import Baseline
+from grader.late_imports import LATE_IMPORT
 from grader.publishing import Publication, prepare
 
 Tell = Callable[[str], None]
@@ -39,7 +40,8 @@ class Plan:
 
 
 def plan_table(build: Build, table: bytes, tell: Tell) -> Plan:
-    from grader.design.designing import design  # only now, since it imports scikit-learn
+    with LATE_IMPORT:
+        from grader.design.designing import design  # only now, since it imports scikit-learn
 
     assert build.order.choices is not None
     made = design(table, build.order.choices, _generator(build), tell)

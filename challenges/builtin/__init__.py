@@ -10,6 +10,7 @@ from importlib import import_module, resources
 import numpy as np
 
 from grader.blueprint import Blueprint
+from grader.late_imports import LATE_IMPORT
 
 _SLUGS = ("diabetes", "weather", "page-views", "spiral", "clustering")
 _WARM_UP_SLUGS = ("penguins", "cpu-load", "noisy-sine", "blobs", "salaries")
@@ -17,7 +18,8 @@ _WARM_UP_SLUGS = ("penguins", "cpu-load", "noisy-sine", "blobs", "salaries")
 
 def _draw(slug: str, rng: np.random.Generator) -> Blueprint:
     # Imported only now: every start reads the slugs, and only the first needs scikit-learn.
-    module = import_module(f"{__name__}.recipes.{slug.replace('-', '_')}")
+    with LATE_IMPORT:
+        module = import_module(f"{__name__}.recipes.{slug.replace('-', '_')}")
     blueprint: Blueprint = module.RECIPE.draw(slug, rng)
     return blueprint
 

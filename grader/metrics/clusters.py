@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from grader.late_imports import LATE_IMPORT
 from grader.metrics.metric import Array, Kind, Metric, Need, Objection, Truth
 from grader.rules import Rules
 
@@ -11,8 +12,9 @@ _DISTANCE_MEGABYTES = 32
 
 
 def silhouette(truth: Truth, clusters: Array) -> float:
-    from sklearn import config_context
-    from sklearn.metrics import silhouette_score
+    with LATE_IMPORT:
+        from sklearn import config_context
+        from sklearn.metrics import silhouette_score
 
     features = np.asarray(truth.features)
     if len(clusters) > SILHOUETTE_ROWS:
@@ -26,7 +28,8 @@ def silhouette(truth: Truth, clusters: Array) -> float:
 
 
 def adjusted_rand_index(truth: Truth, clusters: Array) -> float:
-    from sklearn.metrics import adjusted_rand_score
+    with LATE_IMPORT:
+        from sklearn.metrics import adjusted_rand_score
 
     return float(adjusted_rand_score(truth.values, clusters))
 

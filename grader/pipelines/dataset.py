@@ -8,6 +8,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 
+from grader.late_imports import LATE_IMPORT
 from grader.metrics.metric import Array, Need, Truth
 from grader.solution import Solution
 from grader.tables.table import column_of
@@ -31,7 +32,10 @@ class Dataset:
 def load_dataset(solution: Solution, train: bytes, test: bytes) -> Dataset:
     """From the clean files that were published with the solution."""
     task, answers = TASKS[solution.rules.task], solution.published.answers
-    learner_class: type[Learner] = pkgutil.resolve_name(task.learners[solution.metrics[0].takes])
+    with LATE_IMPORT:
+        learner_class: type[Learner] = pkgutil.resolve_name(
+            task.learners[solution.metrics[0].takes]
+        )
     features = _training_features(solution, learner_class, train, test)
     if task.supervised:
         cells = pd.read_csv(BytesIO(train), usecols=[solution.target], dtype=str, na_filter=False)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from grader.late_imports import LATE_IMPORT
+
 
 @dataclass(frozen=True)
 class TrainingPlot:
@@ -11,9 +13,10 @@ class TrainingPlot:
 
     def render(self, train: bytes, id_column: str, target: str, dark: bool) -> bytes:
         """A transparent PNG of 1400 by 800 pixels, from a UTF-8 CSV file."""
-        from grader.plots import training
-        from grader.plots.canvas import Canvas
-        from grader.plots.sample import read_sample
+        with LATE_IMPORT:
+            from grader.plots import training
+            from grader.plots.canvas import Canvas
+            from grader.plots.sample import read_sample
 
         canvas = Canvas(dark)
         getattr(training, self.drawing)(canvas, read_sample(train, id_column, target))

@@ -52,7 +52,8 @@ def change(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     form = AssignmentForm(assignment, **sent(request))
     if form.is_valid():
         with refusals_on(form):
-            editing.edit_assignment(assignment, *form.changes())
+            meant = form.cleaned_data["lower_marks"]
+            editing.edit_assignment(assignment, *form.changes(), may_lower_marks=meant)
             messages.success(request, "The settings have been saved.")
             return redirect(url_of(assignment))
     parts = parts_of(assignment)

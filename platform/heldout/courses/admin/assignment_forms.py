@@ -87,6 +87,10 @@ class NewAssignmentForm(forms.Form):
 
 
 class AssignmentForm(forms.ModelForm[Assignment]):
+    lower_marks = forms.BooleanField(
+        required=False, help_text="Save even if work that has been sent then earns less."
+    )
+
     class Meta:
         model = Assignment
         fields = [
@@ -114,7 +118,10 @@ class AssignmentForm(forms.ModelForm[Assignment]):
             field.show_hidden_initial = True
         self.FIELDSETS: list[tuple[str | None, dict[str, Any]]] = [
             ("When", {"fields": ["published", "opens_at", "due_at"]}),
-            ("Late work", {"fields": ["grace_minutes", "daily_penalty", "cutoff_at"]}),
+            (
+                "Late work",
+                {"fields": ["grace_minutes", "daily_penalty", "cutoff_at", "lower_marks"]},
+            ),
             ("Its page, and teams", {"fields": ["title", "slug", "description", "team_size"]}),
         ]
         if self._sections:
@@ -124,6 +131,7 @@ class AssignmentForm(forms.ModelForm[Assignment]):
     def changes(self) -> tuple[dict[str, Any], dict[str, datetime | None]]:
         """Of its own fields, and of its sections' dates."""
         changed = changes(self)
+        changed.pop("lower_marks", None)
         dates = {self._sections[n]: changed.pop(n) for n in self._sections if n in changed}
         return changed, dates
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from django.core.files.base import File
@@ -12,11 +13,12 @@ from challenges.authoring.settings import validate
 from challenges.models import Build, Challenge
 from challenges.refusals import Conflict
 from grader import exercises
+from grader.wording import count, listing
 from heldout.courses.authoring.courses import lock_assignment
 from heldout.courses.authoring.parts import latest_exercise, standing_exercise
 from heldout.courses.authoring.readiness import readiness_of
-from heldout.courses.marking.lines import parts_of
-from heldout.courses.models import Assignment, Exercise, Handout, Part
+from heldout.courses.marking.lines import class_lines, parts_of
+from heldout.courses.models import Assignment, Enrolment, Exercise, Handout, Part
 from heldout.courses.scheduling import reschedule
 from heldout.courses.work.preparing import set_exercise
 
@@ -26,11 +28,14 @@ def edit_assignment(
     assignment: Assignment,
     changes: Mapping[str, Any],
     section_dates: Mapping[str, datetime | None] = {},
+    *,
+    may_lower_marks: bool = False,
 ) -> None:
     """Only what changes is saved, so that a form that lay open undoes no release."""
     assignment = lock_assignment(assignment)
     assert assignment.course is not None
     was_launched = assignment.is_launched
+    earned = {} if may_lower_marks else _earned(assignment)
     for name, value in changes.items():
         setattr(assignment, name, value)
     validate(assignment)
@@ -45,6 +50,12 @@ def edit_assignment(
         for early in assignment.section_dates.filter(due_at__lt=assignment.opens_at):
             raise Conflict(f"For “{early}” it would be due before it opens.")
     reschedule(assignment.course, assignment)
+    now = _earned(assignment) if any(earned.values()) else earned
+    if losers := [str(student) for student in earned if now[student] < earned[student]]:
+        raise Conflict(
+            f"Not saved: this would lower the marks of {count(len(losers), 'student')} "
+            f"({listing(losers)}). If you mean that, tick “Lower marks” and save again."
+        )
 
 
 @transaction.atomic
@@ -89,6 +100,10 @@ def remove_handout(assignment: Assignment, name: str) -> None:
     for handout in assignment.handouts.all():
         if handout.name == name:
             handout.delete()
+
+
+def _earned(assignment: Assignment) -> dict[Enrolment, Decimal]:
+    return {line.enrolment: line.so_far for line in class_lines(assignment, parts_of(assignment))}
 
 
 def _reads(exercise: Exercise, name: str) -> bool:

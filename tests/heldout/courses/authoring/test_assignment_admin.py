@@ -74,6 +74,15 @@ def test_dates_and_sections_reach_its_challenges(lab, instructor, student):
     assert Challenge.objects.get().teams.get(members__user=student.user).deadline == DUE
 
 
+def test_dates_lower_no_mark_unless_that_is_meant(lab, instructor, student):
+    hand_in(student, RIGHT)
+    form = OpenForm(instructor, admin_path(lab))
+    assert "lower the marks of 1 student" in form.save(due_at="2020-05-01T17:00")
+    assert own_mark(student, "code") == ("graded", 4)
+    form.save(due_at="2020-05-01T17:00", lower_marks="on")
+    assert own_mark(student, "code") == ("missing", 0)
+
+
 def test_a_form_that_lay_open_undoes_nothing(lab, instructor):
     form = OpenForm(instructor, admin_path(lab))
     released_at = timezone.now()
