@@ -45,6 +45,8 @@ class Part:
     rows: Array
     """Their positions among the test rows."""
     truth: Truth
+    groups: Array | None = None
+    """Where the split is by group, each row's, counted from 0 without gaps."""
 
 
 @dataclass(frozen=True)

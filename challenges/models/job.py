@@ -15,6 +15,10 @@ class Job(models.Model):
         EXERCISE = "exercise"  # a submission
         PREPARE = "prepare"  # an exercise, from its reference
         REGRADE = "regrade"  # for an exercise
+        RESAMPLE = "resample"  # a challenge's scores, for their intervals
+        VALIDATE = "validate"  # a submission's pipeline, on folds of the training rows
+        INSPECT = "inspect"  # a challenge, for flags
+        DEBRIEF = "debrief"  # a challenge
 
     class Queue(models.TextChoices):
         """Each has its own workers, so that slow work never holds up a file of predictions."""
@@ -23,6 +27,7 @@ class Job(models.Model):
         PIPELINES = "pipelines"
         EXERCISES = "exercises"
         BUILDS = "builds", "New challenges"
+        STATISTICS = "statistics"
 
     FOR_SUBMISSIONS = (Kind.SCORE, Kind.RUN, Kind.EXERCISE)
     SANDBOXED = (Queue.PIPELINES, Queue.EXERCISES)

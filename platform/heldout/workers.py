@@ -28,6 +28,7 @@ def start_workers() -> None:
         Job.Queue.EXERCISES: settings.PIPELINE_WORKERS,
         Job.Queue.FILES: 2,
         Job.Queue.BUILDS: 2,
+        Job.Queue.STATISTICS: 2,
     }
     workers = {queue.value: _start_celery(queue, count) for queue, count in threads.items()}
 
