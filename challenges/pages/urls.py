@@ -1,5 +1,6 @@
 from django.urls import path
 
+from challenges.feedback import pages as feedback
 from challenges.pages import challenge, controls, leaderboard, status, submissions, team
 from challenges.projector.pages import challenge_projector
 
@@ -18,5 +19,6 @@ urlpatterns = [
     path("c/<slug:slug>/submissions/", submissions.mine, name="submissions"),
     path("submissions/<int:submission_id>/", submissions.result, name="result"),
     path("submissions/<int:submission_id>/file/", submissions.download, name="submission_file"),
+    path("submissions/<int:submission_id>/feedback/", feedback.feedback, name="feedback"),
     path("submissions/<int:submission_id>/pick/", submissions.pick, name="pick"),
 ]

@@ -95,6 +95,7 @@ def everything_a_student_gets(private_labels, ending=close):
         responses.append(student.post("/challenges/toy/reveal"))
         responses.append(student.post("/imports"))
         own = ("/api/v1/submissions/{}", "/submissions/{}/", "/submissions/{}/file/")
+        own += ("/submissions/{}/feedback/",)
         for _ in range(2):
             for path in READS + [pattern.format(pk) for pattern in own for pk in ids]:
                 client = student.api if path.startswith("/api") else student.browser

@@ -1,0 +1,1 @@
+"""The plots and hints of a scored submission."""
