@@ -7,6 +7,7 @@ from pydantic import ConfigDict
 from challenges.boards import Row
 from challenges.models import Board, Challenge
 from challenges.results import Result
+from grader.structure import SplitKind
 
 
 class ChallengeOut(Schema):
@@ -25,6 +26,8 @@ class ChallengeOut(Schema):
     public_rows: int = Field(validation_alias="revision.public_rows")
     private_rows: int = Field(validation_alias="revision.private_rows")
     upload_limit: int = Field(validation_alias="revision.upload_limit")
+    split: SplitKind | None
+    split_column: str | None
     files: list[str]
     accepts: Challenge.Accepts
     time_limit: int
@@ -41,6 +44,16 @@ class ChallengeOut(Schema):
     closes_at: datetime | None
     reveal_at_close: bool
     revealed_at: datetime | None
+    pipelines_open: bool
+    hard_rows_open: bool
+
+    @staticmethod
+    def resolve_split(challenge: Challenge) -> str | None:
+        return challenge.split or None
+
+    @staticmethod
+    def resolve_split_column(challenge: Challenge) -> str | None:
+        return challenge.split_column or None
 
     @staticmethod
     def resolve_files(challenge: Challenge) -> list[str]:

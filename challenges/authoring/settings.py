@@ -47,6 +47,8 @@ class Settings(pydantic.BaseModel, extra="forbid"):
     opens_at: Moment | None = None
     closes_at: Moment | None = None
     reveal_at_close: StrictBool = False
+    pipelines_open: StrictBool = False
+    hard_rows_open: StrictBool = False
 
 
 def parse_settings(values: Mapping[str, object]) -> dict[str, Any]:

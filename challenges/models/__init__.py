@@ -5,6 +5,7 @@ from challenges.models.challenge import Assistantship, Challenge, InstalledBuilt
 from challenges.models.change import Change
 from challenges.models.cohort import Cohort, Membership
 from challenges.models.job import Job
+from challenges.models.report import Report
 from challenges.models.revision import Revision
 from challenges.models.run import Run
 from challenges.models.submission import Score, Submission
@@ -24,6 +25,7 @@ __all__ = [
     "Job",
     "Member",
     "Membership",
+    "Report",
     "Revision",
     "Run",
     "Score",

@@ -112,6 +112,9 @@ class Challenge(models.Model):
     # The best rank shown so far. Not a count: a team that left would then push the winner out.
     revealed_rank = models.PositiveIntegerField(null=True, editable=False)
     revealed_at = models.DateTimeField(null=True, editable=False)
+    # What the instructor can open to every reader after that.
+    pipelines_open = models.BooleanField(default=False, editable=False)
+    hard_rows_open = models.BooleanField(default=False, editable=False)
 
     daily_limit = models.PositiveIntegerField(
         default=20,
@@ -164,6 +167,10 @@ class Challenge(models.Model):
     train = models.FileField(editable=False)
     test = models.FileField(editable=False)
     sample = models.FileField(editable=False)
+    # How its rows were split, as in `grader.structure`. Empty where that is not known.
+    split = models.CharField(max_length=20, blank=True, editable=False)
+    split_column = models.TextField(blank=True, editable=False)
+    split_keys = models.FileField(blank=True, editable=False)
     revision = models.OneToOneField(Revision, models.RESTRICT, editable=False, related_name="+")
 
     class Meta:
@@ -173,7 +180,14 @@ class Challenge(models.Model):
                 condition=models.Q(opens_at__lte=models.F("closes_at")),
                 name="opens_before_it_closes",
                 violation_error_message="A challenge cannot close before it opens.",
-            )
+            ),
+            models.CheckConstraint(
+                condition=models.Q(revealed_at__isnull=False)
+                | models.Q(pipelines_open=False, hard_rows_open=False),
+                name="opened_after_the_reveal",
+                violation_error_message="Pipelines and rows can be opened only once the reveal "
+                "has ended.",
+            ),
         ]
 
     def __str__(self) -> str:
