@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from grader.rules import Rules
+from grader.structure import UNSTATED, Structure
 
 
 @dataclass(frozen=True)
@@ -27,3 +28,4 @@ class Blueprint:
     baselines: tuple[Baseline, ...] = ()
     starter: str = ""
     """A working pipeline file, which the challenge's editor opens with."""
+    structure: Structure = UNSTATED

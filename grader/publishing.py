@@ -12,6 +12,7 @@ from grader.outcomes import InputError, Rejected
 from grader.rules import Rules
 from grader.solution import Solution, build_solution, load_solution
 from grader.sources import SOLUTION, TEST, TRAIN, USAGES, Sources, read_sources
+from grader.structure import UNSTATED, SplitKind, Structure
 from grader.tables.numbers import only_numbers, read_numbers
 from grader.tables.table import Column, Table, column_of
 from grader.tables.writer import write_csv
@@ -33,15 +34,19 @@ class Publication:
     """For the instructor."""
 
 
-def prepare(train: bytes, test: bytes, solution: bytes, rules: Rules) -> Publication:
+def prepare(
+    train: bytes, test: bytes, solution: bytes, rules: Rules, structure: Structure = UNSTATED
+) -> Publication:
     """Raises InputError for whatever would make the challenge unsound or leaky."""
     check_rules(rules)
     task = TASKS[rules.task]
+    if task.in_time_order:
+        structure = _by_time(structure)
     sources = read_sources(solution, train, test, task.supervised)
     assert sources.train is not None
     assert sources.test is not None
     # Faults are reported from the files as they were given.
-    given = build_solution(sources, rules)
+    given = build_solution(sources, rules, structure)
     check_for_leaks(sources, sources.train, sources.test, task.supervised)
     if task.in_time_order:
         check_chronology(sources, given)
@@ -66,7 +71,9 @@ def prepare(train: bytes, test: bytes, solution: bytes, rules: Rules) -> Publica
 
     were_clean = files == {TRAIN: train, TEST: test, SOLUTION: solution}
     loaded = (
-        given if were_clean else load_solution(files[SOLUTION], rules, files[TRAIN], files[TEST])
+        given
+        if were_clean
+        else load_solution(files[SOLUTION], rules, files[TRAIN], files[TEST], structure)
     )
     published = loaded.published
     sample = write_csv(
@@ -81,8 +88,29 @@ def prepare(train: bytes, test: bytes, solution: bytes, rules: Rules) -> Publica
         loaded=loaded,
         columns=_names(sources.train, sources),
         train_rows=len(sources.train),
-        notes=(*notes, *published.answers.notes, *_unseen_classes(loaded)),
+        notes=(*notes, *published.answers.notes, *_unseen_classes(loaded), *_unknown_keys(loaded)),
     )
+
+
+def _by_time(structure: Structure) -> Structure:
+    if structure.kind not in (None, SplitKind.TIME):
+        raise InputError(
+            f"A forecast is split by time, and this one's split is {quote(structure.kind)}. "
+            "Change the split, or choose regression."
+        )
+    return replace(structure, kind=SplitKind.TIME)
+
+
+def _unknown_keys(solution: Solution) -> Sequence[str]:
+    """A forecast's rows stand in time order, so it needs none."""
+    structure = solution.structure
+    if not structure.is_keyed or TASKS[solution.rules.task].in_time_order:
+        return []
+    note = (
+        f"The split is by {structure.kind}, but no column that can be read as {structure.kind}s "
+        "is named, so intervals and cross-validation treat the rows as independent."
+    )
+    return [note] if solution.training_keys is None else []
 
 
 def _names(table: Table, sources: Sources) -> tuple[str, ...]:

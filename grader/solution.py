@@ -26,6 +26,7 @@ from grader.sources import (
     read_sources,
     required_column,
 )
+from grader.structure import UNSTATED, SplitKind, Structure, counted_from_zero, read_keys
 from grader.tables.table import TABLE_LIMIT, Table
 from grader.tasks import TASKS, check_rules
 from grader.tasks.cells import finite_numbers
@@ -59,6 +60,9 @@ class Solution:
     """What had to be assumed to read the instructor's files. Not for students."""
     sheets: Sheets | None = None
     """What a custom metric scores against, where there is one."""
+    structure: Structure = UNSTATED
+    training_keys: Array | None = None
+    """Each training row's group or place in time, where the split has such."""
 
     @property
     def metrics(self) -> tuple[Metric, ...]:
@@ -95,23 +99,28 @@ class Solution:
 
 
 def load_solution(
-    raw: bytes, rules: Rules, train: bytes | None = None, test: bytes | None = None
+    raw: bytes,
+    rules: Rules,
+    train: bytes | None = None,
+    test: bytes | None = None,
+    structure: Structure = UNSTATED,
 ) -> Solution:
     """Raises InputError, which names the file at fault. Runs no custom metric."""
     check_rules(rules)
-    return _assemble(read_sources(raw, train, test, TASKS[rules.task].supervised), rules)
+    sources = read_sources(raw, train, test, TASKS[rules.task].supervised)
+    return _assemble(sources, rules, structure)
 
 
-def build_solution(sources: Sources, rules: Rules) -> Solution:
+def build_solution(sources: Sources, rules: Rules, structure: Structure = UNSTATED) -> Solution:
     """For files that are about to be published, so a custom metric has to prove itself."""
-    solution = _assemble(sources, rules)
+    solution = _assemble(sources, rules, structure)
     if solution.sheets:
         answers, rows = solution.published.answers, len(solution.published.ids)
         try_on_sample(solution.sheets, answers.read(answers.sample(solution.target, rows))[0])
     return solution
 
 
-def _assemble(sources: Sources, rules: Rules) -> Solution:
+def _assemble(sources: Sources, rules: Rules, structure: Structure) -> Solution:
     ids, solution_rows = _order_rows(sources)
     usage = sources.usage[solution_rows]
     public, private = np.flatnonzero(usage == PUBLIC), np.flatnonzero(usage == PRIVATE)
@@ -140,13 +149,19 @@ def _assemble(sources: Sources, rules: Rules) -> Solution:
         naive_error=naive_error(sources, rules.season) if Need.NAIVE_ERROR in needs else np.nan,
         seed=_seed(public, values[: len(public)]),
     )
+    keys = None
+    if sources.train and sources.test:
+        keys = read_keys(structure, sources.train, sources.test)
+    groups = keys.test if keys and structure.kind is SplitKind.GROUP else None
 
     def part(rows: Array, values: Array) -> Part:
         class_count = len(answers.classes) and max(2, len(answers.classes), int(values.max()) + 1)
         own_features = None if features is None else features[rows]
         rows.flags.writeable = values.flags.writeable = False
         return Part(
-            rows, replace(shared, values=values, class_count=class_count, features=own_features)
+            rows,
+            replace(shared, values=values, class_count=class_count, features=own_features),
+            None if groups is None else counted_from_zero(groups[rows]),
         )
 
     published = _publish(sources, ids, answers, kind)
@@ -157,6 +172,8 @@ def _assemble(sources: Sources, rules: Rules) -> Solution:
         part(private, values[len(public) :]) if len(private) else None,
         sources.notes,
         make_sheets(rules, published, sources.train, target, public, private),
+        structure,
+        keys.train if keys else None,
     )
 
 

@@ -15,8 +15,9 @@ from challenges.authoring.reveal import reveal
 from challenges.authoring.settings import Settings, Text
 from challenges.exporting import exports
 from challenges.models import Build, Challenge
-from grader.design.choices import Choices, SplitKind
+from grader.design.choices import Choices
 from grader.design.preview import Preview
+from grader.structure import SplitKind
 
 
 class Naming(Schema):

@@ -9,6 +9,7 @@ from challenges import files
 from challenges.authoring.creating import page_of
 from challenges.authoring.settings import parse_settings
 from challenges.models import Challenge, Submission
+from challenges.work.loaded import Sources
 from grader.blueprint import Baseline, Blueprint
 from grader.bundles import Bundle
 
@@ -45,6 +46,7 @@ def blueprint_of(challenge: Challenge) -> Blueprint:
             Baseline(each.sender.name, each.sender.hint, files.read(each.predictions.name))
             for each in baselines.select_related("team").order_by("id")
         ),
+        structure=Sources.of(challenge, challenge.revision).structure(),
     )
 
 

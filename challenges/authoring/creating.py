@@ -27,6 +27,7 @@ class Contents:
     """A challenge's tables and baselines, stored and scored, that no row names yet."""
 
     tables: Mapping[str, str]
+    """The challenge's fields for its files and their split."""
     revision: Revision
     baselines: Sequence[tuple[Baseline, str, Scored]]
 
@@ -38,7 +39,9 @@ def create_challenge(blueprint: Blueprint, **settings: Any) -> Challenge:
 
 
 def publication_of(blueprint: Blueprint) -> Publication:
-    return prepare(blueprint.train, blueprint.test, blueprint.solution, blueprint.rules)
+    return prepare(
+        blueprint.train, blueprint.test, blueprint.solution, blueprint.rules, blueprint.structure
+    )
 
 
 def page_of(source: Blueprint | Challenge) -> dict[str, Any]:
@@ -47,8 +50,14 @@ def page_of(source: Blueprint | Challenge) -> dict[str, Any]:
 
 
 def stage(publication: Publication, baselines: Sequence[Baseline], store: files.Store) -> Contents:
+    structure = publication.loaded.structure
     return Contents(
-        {name: store(getattr(publication, name)) for name in ("train", "test", "sample")},
+        {
+            **{name: store(getattr(publication, name)) for name in ("train", "test", "sample")},
+            "split": structure.kind or "",
+            "split_column": structure.column or "",
+            "split_keys": store(structure.keys) if structure.keys else "",
+        },
         revision_of(publication, store(publication.solution)),
         [(each, store(each.predictions), _score(publication, each)) for each in baselines],
     )

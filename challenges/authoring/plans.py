@@ -106,7 +106,7 @@ def _as_copy_of(original: Challenge, plan: Plan, recipe: str = "") -> Plan:
     """Whatever its instructor has changed since carries over, but for the dates."""
     made, rules = plan.publication, original.revision.rules
     if made.loaded.rules != rules:
-        made = prepare(made.train, made.test, made.solution, rules)
+        made = prepare(made.train, made.test, made.solution, rules, made.loaded.structure)
     if made.solution == files.read(original.revision.solution.name):
         notes: tuple[str, ...] = (SAME_ROWS,)
     else:

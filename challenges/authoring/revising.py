@@ -10,6 +10,7 @@ from challenges.authoring.editing import describe_change
 from challenges.models import Challenge, Job, Revision
 from challenges.refusals import Conflict
 from challenges.work.jobs import enqueue
+from challenges.work.loaded import Sources
 from grader.metrics.metric import Kind
 from grader.outcomes import InputError
 from grader.publishing import prepare
@@ -22,7 +23,10 @@ def revise(
     """A revision that has scored the sample submission, and notes on a new solution file."""
     latest = latest_revision(challenge)
     train, test = files.read(challenge.train.name), files.read(challenge.test.name)
-    publication = prepare(train, test, solution or files.read(latest.solution.name), rules)
+    structure = Sources.of(challenge, latest).structure()
+    publication = prepare(
+        train, test, solution or files.read(latest.solution.name), rules, structure
+    )
     revision = revision_of(
         publication, store(publication.solution) if solution else latest.solution.name
     )

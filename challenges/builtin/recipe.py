@@ -14,8 +14,10 @@ from threadpoolctl import threadpool_limits
 from grader.blueprint import Baseline, Blueprint
 from grader.rules import Rules
 from grader.splits import ID_COLUMN, Files, Split
+from grader.structure import SplitKind, Structure
 
 _FOLDER = resources.files("challenges.builtin")
+_AT_RANDOM = Structure(SplitKind.STRATIFIED)
 
 Predictor = Callable[[pd.DataFrame, pd.DataFrame], ArrayLike]
 
@@ -39,6 +41,7 @@ class Recipe:
     """A pipeline file that scores, and leaves the lesson to the student."""
     rungs: tuple[Rung, ...]
     """From the worst to the best."""
+    structure: Structure = _AT_RANDOM
 
     def draw(self, slug: str, rng: np.random.Generator) -> Blueprint:
         files = self.draw_files(rng)
@@ -58,6 +61,7 @@ class Recipe:
             solution=files.solution,
             baselines=baselines,
             starter=self.starter,
+            structure=self.structure,
         )
 
     def _baseline(self, rung: Rung, train: pd.DataFrame, test: pd.DataFrame) -> Baseline:

@@ -8,11 +8,13 @@ from grader.bundles.manifest import (
     CustomMetricTable,
     Manifest,
     RulesTable,
+    SplitTable,
 )
 from grader.bundles.text import plain_lines, slug_of
 from grader.bundles.toml import write_toml
 from grader.outcomes import InputError
 from grader.rules import CustomMetric
+from grader.structure import Structure
 from grader.wording import quote
 
 
@@ -34,6 +36,7 @@ def to_files(bundle: Bundle) -> dict[str, bytes]:
         names.TRAIN: blueprint.train,
         names.TEST: blueprint.test,
         names.SOLUTION: blueprint.solution,
+        **({names.KEYS: keys} if (keys := blueprint.structure.keys) else {}),
         **{
             names.BASELINES + entry.file: baseline.predictions
             for entry, baseline in zip(manifest.baselines, blueprint.baselines, strict=True)
@@ -60,6 +63,7 @@ def _manifest(bundle: Bundle) -> Manifest:
             max_clusters=rules.max_clusters,
             min_cluster_size=rules.min_cluster_size,
         ),
+        split=_split_table(blueprint.structure),
         custom_metric=_custom_table(rules.custom) if rules.custom else None,
         settings={
             key: False if value is None else value for key, value in sorted(bundle.settings.items())
@@ -73,6 +77,12 @@ def _manifest(bundle: Bundle) -> Manifest:
             for place, baseline in enumerate(blueprint.baselines, 1)
         ],
     )
+
+
+def _split_table(structure: Structure) -> SplitTable | None:
+    if not structure.kind:
+        return None
+    return SplitTable(by=structure.kind.value, column=structure.column, listed=bool(structure.keys))
 
 
 def _custom_table(custom: CustomMetric) -> CustomMetricTable:

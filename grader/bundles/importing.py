@@ -10,6 +10,7 @@ from grader.bundles.manifest import Manifest, read_manifest
 from grader.bundles.text import read_text, slug_of
 from grader.outcomes import InputError
 from grader.rules import CUSTOM, CustomMetric, Rules
+from grader.structure import UNSTATED, SplitKind, Structure
 from grader.wording import blaming, listing, quote
 
 
@@ -68,6 +69,7 @@ def _read_export(files: Mapping[str, bytes], task: str | None, metric: str | Non
             for entry in manifest.baselines
         ),
         read_text(files.get(names.STARTER, b""), names.STARTER),
+        _structure(manifest, files),
     )
     notes = tables.notes
     if unused := files.keys() - own - roles.names - {folder + name for name in attachments}:
@@ -87,6 +89,13 @@ def _rules(manifest: Manifest, files: Mapping[str, bytes]) -> Rules:
         custom=custom,
         **manifest.rules.model_dump(exclude={"metrics"}),
     )
+
+
+def _structure(manifest: Manifest, files: Mapping[str, bytes]) -> Structure:
+    if not (split := manifest.split):
+        return UNSTATED
+    keys = _named(files, names.KEYS) if split.listed else None
+    return Structure(SplitKind(split.by), split.column, keys)
 
 
 def _named(files: Mapping[str, bytes], name: str) -> bytes:

@@ -1,7 +1,7 @@
 """challenge.toml and its keys."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
@@ -30,6 +30,13 @@ class RulesTable(Table):
     min_cluster_size: int | None = None
 
 
+class SplitTable(Table):
+    by: Literal["stratified", "group", "time"]
+    column: str | None = None
+    listed: bool = False
+    """Whether split.csv lists each row's group or time."""
+
+
 class CustomMetricTable(Table):
     title: str
     higher_is_better: bool
@@ -50,6 +57,7 @@ class Manifest(Table):
     files: list[str] = []
     """Those in files/. Only by this list can an export tell its own from someone else's."""
     rules: RulesTable
+    split: SplitTable | None = None
     custom_metric: CustomMetricTable | None = None
     settings: dict[str, Annotated[object, AfterValidator(_plain)]] = {}
     baselines: list[BaselineTable] = []
@@ -58,6 +66,7 @@ class Manifest(Table):
         own = {
             *(names.MANIFEST, names.DESCRIPTION, names.STARTER),
             *(names.TRAIN, names.TEST, names.SOLUTION),
+            *([names.KEYS] if self.split and self.split.listed else []),
             *([names.METRIC] if self.custom_metric else []),
             *(names.BASELINES + baseline.file for baseline in self.baselines),
             *(names.ATTACHMENTS + name for name in self.files),

@@ -11,6 +11,7 @@ DESCRIPTION = "description.md"
 STARTER = "starter.py"
 METRIC = "metric.py"
 TRAIN, TEST, SOLUTION = "train.csv", "test.csv", "solution.csv"
+KEYS = "split.csv"
 ATTACHMENTS, BASELINES = "files/", "baselines/"
 
 SIZE_LIMIT = 500_000_000

@@ -1,13 +1,8 @@
 """What an instructor decides about a table. Whatever they leave open is proposed."""
 
 from dataclasses import dataclass
-from enum import StrEnum, auto
 
-
-class SplitKind(StrEnum):
-    STRATIFIED = auto()
-    GROUP = auto()
-    TIME = auto()
+from grader.structure import SplitKind
 
 
 @dataclass(frozen=True)

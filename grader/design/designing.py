@@ -89,7 +89,7 @@ def _design(
 
     progress("Writing the files")
     names = published_names([f for f in sheet.fields if f is field or f in features], field)
-    publication = publish(names, field, order, rules)
+    publication = publish(names, field, basis, order, rules)
     solution = publication.loaded
 
     progress("Fitting the baselines")

@@ -5,9 +5,10 @@ from typing import Any
 
 from django import forms
 
-from grader.design.choices import Choices, SplitKind
+from grader.design.choices import Choices
 from grader.design.preview import ColumnSummary, ColumnVerdict, Outline, Preview
 from grader.metrics import METRICS
+from grader.structure import SplitKind
 from grader.tasks import TASKS
 
 TASK_CHOICES = [(task.name, task.title) for task in TASKS.values()]

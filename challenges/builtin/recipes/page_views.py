@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from challenges.builtin.recipe import Recipe, Rung
 from grader import splits
 from grader.rules import Rules
+from grader.structure import SplitKind, Structure
 
 TARGET = "page_views"
 DAY = 24
@@ -78,6 +79,7 @@ RECIPE = Recipe(
     target=TARGET,
     rules=Rules("forecasting", ("rmse", "mae", "mase"), season=WEEK),
     draw_files=draw_files,
+    structure=Structure(SplitKind.TIME, "timestamp"),
     starter=STARTER,
     rungs=(
         Rung(

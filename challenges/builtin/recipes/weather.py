@@ -9,6 +9,7 @@ from sklearn.linear_model import LinearRegression
 from challenges.builtin.recipe import Recipe, Rung, fitting, shipped_table
 from grader import splits
 from grader.rules import Rules
+from grader.structure import SplitKind, Structure
 
 TARGET = "max_temp"
 DAYS_IN_YEAR = 365.25
@@ -52,6 +53,7 @@ RECIPE = Recipe(
     target=TARGET,
     rules=Rules("regression", ("rmse", "mae", "r2")),
     draw_files=draw_files,
+    structure=Structure(SplitKind.GROUP, "year"),
     starter=STARTER,
     rungs=(
         Rung(

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from grader.design.choices import Choices, SplitKind
+from grader.design.choices import Choices
 from grader.design.fields import Field, Type
 from grader.design.preview import Finding
 from grader.design.sheet import Sheet
 from grader.design.splitting.candidates import holds_times, looks_like_groups, names_groups
 from grader.design.target import Target
 from grader.outcomes import InputError
+from grader.structure import SplitKind
 from grader.tasks.task import Task
 from grader.wording import listing, quote
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from grader.design.choices import Choices, SplitKind
+from grader.design.choices import Choices
 from grader.design.fields import Field
 from grader.design.preview import Finding
 from grader.design.splitting.basis import Basis
@@ -14,6 +14,7 @@ from grader.design.target import Target
 from grader.metrics.metric import Array
 from grader.outcomes import InputError
 from grader.splits import Shares, Split, by_group, by_time, stratified
+from grader.structure import SplitKind
 from grader.tasks.task import Task
 from grader.wording import count, listing, quote
 

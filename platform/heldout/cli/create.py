@@ -3,7 +3,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from grader.design.choices import Choices, SplitKind
+from grader.design.choices import Choices
+from grader.structure import SplitKind
 from heldout.cli.building import announce, build_now, challenge_options, settings_of
 from heldout.cli.site import choose_site, data_option, open_site, say
 

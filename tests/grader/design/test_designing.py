@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from grader.design.choices import Choices, SplitKind
+from grader.design.choices import Choices
 from grader.design.designing import design
 from grader.grading import grade
 from grader.metrics import METRICS
 from grader.outcomes import InputError
+from grader.structure import SplitKind
 from grader.tasks import TASKS
 from tests.grader.design.designed import as_text, designed, finding, labelled, measurements
 

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.design.choices import SplitKind
 from grader.outcomes import InputError
+from grader.structure import SplitKind
 from tests.grader.design.designed import (
     as_text,
     designed,
