@@ -28,6 +28,10 @@ class Dataset:
     pickled_learner: bytes = field(repr=False)
     pickled_test: bytes = field(repr=False)
 
+    def test_features(self) -> pd.DataFrame:
+        table: pd.DataFrame = pickle.loads(self.pickled_test)
+        return table
+
 
 def load_dataset(solution: Solution, train: bytes, test: bytes) -> Dataset:
     """From the clean files that were published with the solution."""
