@@ -10,6 +10,7 @@ from grader.blueprint import Baseline, Blueprint
 from grader.bundles import Bundle, from_files, pack, to_files, unpack
 from grader.outcomes import InputError
 from grader.rules import CustomMetric, Rules
+from grader.structure import SplitKind, Structure
 from tests.grader.building import LABELS, files
 
 SOURCE = "def score(solution, submission, row_id_column_name):\n    return 1.0\n"
@@ -30,6 +31,7 @@ BUNDLE = Bundle(
             Baseline("最好", "Go on.", b""),
         ),
         starter="def build_model(): ...\n",
+        structure=Structure(SplitKind.GROUP, "table", b"file,group\ntrain,0\n"),
     ),
     {
         "daily_limit": 5,
@@ -74,6 +76,7 @@ def test_the_files_have_plain_names():
         "files/map.png",
         "metric.py",
         "solution.csv",
+        "split.csv",
         "starter.py",
         "test.csv",
         "train.csv",
