@@ -6,7 +6,6 @@ from grader.metrics.metric import Array
 from grader.solution import Solution
 from grader.statistics.bootstrap import Bootstrap, resample
 
-_DRAWS = 60
 _STANDARD_ERRORS = 1.96
 
 
@@ -15,7 +14,7 @@ def resolution(solution: Solution, predictions: Sequence[Array]) -> str:
     assert solution.private
     metric = solution.metrics[0]
     public, private = (
-        _margin(resample(solution, part, _DRAWS), predictions)
+        _margin(resample(solution, part), predictions)
         for part in (solution.public, solution.private)
     )
     public_rows = f"the {solution.public_rows:,} public rows"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grader.late_imports import LATE_IMPORT
-from grader.metrics.metric import Array, Kind, Metric, Need, Objection, Truth
+from grader.metrics.metric import Array, Kind, Metric, Need, Objection, Truth, as_a_whole
 from grader.rules import Rules
 
 # The silhouette compares every pair of rows, so a larger split is scored on a sample.
@@ -62,7 +62,8 @@ METRICS = (
         "knows nothing of the true groups.",
         Kind.CLUSTER,
         higher_is_better=True,
-        tally=silhouette,
+        tally=as_a_whole(silhouette),
+        adds_up=False,
         needs=frozenset({Need.FEATURES}),
         check=_check_bounds,
     ),
@@ -73,6 +74,7 @@ METRICS = (
         "perfect, and a random grouping gives about 0.",
         Kind.CLUSTER,
         higher_is_better=True,
-        tally=adjusted_rand_index,
+        tally=as_a_whole(adjusted_rand_index),
+        adds_up=False,
     ),
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.metrics.metric import Array, Kind, Metric, Objection, Truth
+from grader.metrics.metric import Array, Kind, Metric, Objection, Truth, as_a_whole
 from grader.metrics.probabilities import check_range
 from grader.rules import CUSTOM, CustomMetric, Rules
 
@@ -16,7 +16,8 @@ def describe_custom(custom: CustomMetric) -> Metric:
         "This challenge's own metric, written by its instructor.",
         Kind[custom.takes.upper()],
         custom.higher_is_better,
-        tally=_undefined_outside_the_sandbox,
+        tally=as_a_whole(_undefined_outside_the_sandbox),
+        adds_up=False,
     )
     return replace(metric, check=_check_range) if metric.takes is Kind.PROBABILITY else metric
 

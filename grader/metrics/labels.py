@@ -1,4 +1,4 @@
-"""Metrics of predicted classes. All are functions of three counts per class."""
+"""Metrics of predicted classes. Beside accuracy, all are functions of three counts per class."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,15 +6,23 @@ from typing import Any
 
 import numpy as np
 
+from grader.metrics.bins import Bins
 from grader.metrics.metric import Array, Kind, Metric, Need, Truth
 
 
 @dataclass(frozen=True)
 class Counts:
+    """The classes run along the last axis."""
+
     hits: Array
     actual: Array
     predicted: Array
     positive: int
+
+    @classmethod
+    def of(cls, sums: Array, truth: Truth) -> Counts:
+        hits, actual, predicted = np.split(sums, 3, axis=-1)
+        return cls(hits, actual, predicted, truth.positive)
 
     def precision(self) -> Array:
         return _share(self.hits, self.predicted)
@@ -27,10 +35,10 @@ class Counts:
 
     def macro(self, per_class: Array) -> Any:
         """The mean over the classes that occur in the truth or in the predictions."""
-        return per_class.sum() / np.count_nonzero(self.actual + self.predicted)
+        return per_class.sum(axis=-1) / np.count_nonzero(self.actual + self.predicted, axis=-1)
 
     def of_positive(self, per_class: Array) -> Any:
-        return per_class[self.positive] if self.actual[self.positive] else np.nan
+        return np.where(self.actual[..., self.positive], per_class[..., self.positive], np.nan)
 
 
 def _share(part: Array, whole: Array) -> Array:
@@ -38,17 +46,24 @@ def _share(part: Array, whole: Array) -> Array:
     return np.asarray(part / np.maximum(whole, 1))
 
 
-def count_classes(truth: Truth, predictions: Array) -> Counts:
+def count_hits(truth: Truth, predictions: Array, bins: Bins) -> Array:
+    return bins.tally(len(predictions), bins.sum(truth.values == predictions))
+
+
+def count_classes(truth: Truth, predictions: Array, bins: Bins) -> Array:
     size = max(truth.class_count, int(predictions.max()) + 1)
-    misses_and_hits = np.bincount(
-        2 * truth.values.astype(np.intp) + (truth.values == predictions), minlength=2 * size
-    ).reshape(size, 2)
-    return Counts(
-        hits=misses_and_hits[:, 1],
-        actual=misses_and_hits.sum(axis=1),
-        predicted=np.bincount(predictions, minlength=size),
-        positive=truth.positive,
-    )
+    outcomes = 2 * truth.values.astype(np.intp) + (truth.values == predictions)
+    misses_and_hits = bins.count(outcomes, 2 * size)
+    misses, hits = misses_and_hits[:, ::2], misses_and_hits[:, 1::2]
+    return np.hstack([hits, hits + misses, bins.count(predictions, size)])
+
+
+def each_class(truth: Truth) -> Array:
+    return truth.values
+
+
+def _positive_class(truth: Truth) -> Array:
+    return np.where(truth.values == truth.positive, 0, -1)
 
 
 def _metric(
@@ -61,23 +76,27 @@ def _metric(
         Kind.LABEL,
         higher_is_better=True,
         tally=count_classes,
-        value=value,
+        value=lambda sums, truth: value(Counts.of(sums, truth)),
+        shares=_positive_class if Need.POSITIVE_CLASS in needs else each_class,
         needs=frozenset(needs),
     )
 
 
 METRICS = (
-    _metric(
+    Metric(
         "accuracy",
         "Accuracy",
         "The share of rows whose class is predicted correctly.",
-        lambda counts: counts.hits.sum() / counts.actual.sum(),
+        Kind.LABEL,
+        higher_is_better=True,
+        tally=count_hits,
+        shares=lambda truth: np.zeros(len(truth.values), dtype=int),
     ),
     _metric(
         "balanced_accuracy",
         "Balanced accuracy",
         "The share of each class that is found, averaged so that every class counts the same.",
-        lambda counts: counts.recall().sum() / np.count_nonzero(counts.actual),
+        lambda counts: counts.recall().sum(axis=-1) / np.count_nonzero(counts.actual, axis=-1),
     ),
     _metric(
         "precision",

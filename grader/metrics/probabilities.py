@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from grader.metrics.bins import WHOLE, Bins
+from grader.metrics.labels import each_class
 from grader.metrics.metric import Array, Kind, Metric, Objection, Truth
 from grader.rules import Rules
 
@@ -11,29 +13,45 @@ _SMALLEST_PROBABILITY = np.finfo(np.float64).eps
 _SUM_TOLERANCE = 0.05
 
 
-def _area_under_curve(is_positive: Array, scores: Array) -> float:
-    """The share of (positive, negative) pairs in the right order. A tie counts half."""
+def _share_below(scores: Array, others: Array) -> Array:
+    """For each score, the share of the sorted others that it exceeds. A tie counts half."""
+    below = np.searchsorted(others, scores, side="left")
+    below += np.searchsorted(others, scores, side="right")
+    return np.asarray(below / (2 * len(others)))
+
+
+def _area_under_curve(is_positive: Array, scores: Array, bins: Bins) -> Array:
+    """The share of (positive, negative) pairs in the right order, as a tally for `mean`."""
     positives, negatives = np.sort(scores[is_positive]), np.sort(scores[~is_positive])
-    below = np.searchsorted(negatives, positives, side="left").sum()
-    below_or_equal = np.searchsorted(negatives, positives, side="right").sum()
-    return float(np.divide(below + below_or_equal, 2 * len(positives) * len(negatives)))
+    area = _share_below(positives, negatives).sum() / len(positives)
+    if bins is WHOLE:
+        return np.array([[1, area]])
+    # Pairs do not add up over rows. Each row's pull on the area does, and has the same variance
+    # to first order, which is DeLong's estimate.
+    pull = np.empty(len(scores))
+    pull[is_positive] = (_share_below(scores[is_positive], negatives) - area) / len(positives)
+    pull[~is_positive] = (1 - _share_below(scores[~is_positive], positives) - area) / len(negatives)
+    return bins.tally(len(scores), bins.sum(area + len(scores) * pull))
 
 
-def roc_auc(truth: Truth, scores: Array) -> float:
+def roc_auc(truth: Truth, scores: Array, bins: Bins) -> Array:
     if scores.ndim == 1:
-        return _area_under_curve(truth.values == truth.positive, scores)
-    present = np.unique(truth.values)
-    return float(np.mean([_area_under_curve(truth.values == c, scores[:, c]) for c in present]))
+        return _area_under_curve(truth.values == truth.positive, scores, bins)
+    areas = [
+        _area_under_curve(truth.values == c, scores[:, c], bins) for c in np.unique(truth.values)
+    ]
+    return np.asarray(np.mean(areas, axis=0))
 
 
-def log_loss(truth: Truth, probabilities: Array) -> float:
+def log_loss(truth: Truth, probabilities: Array, bins: Bins) -> Array:
     if probabilities.ndim == 1:
         of_truth = np.where(truth.values == truth.positive, probabilities, 1 - probabilities)
     else:
         # Dividing by the row's sum keeps the tolerance above from being worth any points.
         rows = np.arange(len(probabilities))
         of_truth = probabilities[rows, truth.values] / probabilities.sum(axis=1)
-    return float(-np.log(of_truth.clip(_SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY)).mean())
+    logarithms = np.log(of_truth.clip(_SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY))
+    return bins.tally(len(logarithms), -bins.sum(logarithms))
 
 
 def check_range(probabilities: Array, title: str) -> Objection | None:
@@ -71,6 +89,7 @@ METRICS = (
         Kind.PROBABILITY,
         higher_is_better=True,
         tally=roc_auc,
+        shares=each_class,
     ),
     Metric(
         "log_loss",

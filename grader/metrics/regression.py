@@ -1,52 +1,47 @@
 """Metrics of predicted numbers. All are functions of sums over the rows."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from grader.metrics.metric import Array, Kind, Metric, Need, Objection, Truth
+from grader.metrics.bins import Bins
+from grader.metrics.metric import Array, Kind, Metric, Need, Objection, Truth, mean
 from grader.rules import Rules
 
 # Far enough below the largest float that a sum of squared errors cannot overflow.
 _LARGEST_PREDICTION = 1e100
 
 
-@dataclass(frozen=True)
-class Errors:
-    rows: int
-    absolute: np.float64
-    squared: np.float64
-    truth: Truth
-
-
-def sum_errors(truth: Truth, predictions: Array) -> Errors:
+def sum_errors(truth: Truth, predictions: Array, bins: Bins) -> Array:
+    """The rows, their absolute errors and their squared errors."""
     errors = predictions - truth.values
-    absolute = np.abs(errors, out=errors).sum()
-    return Errors(len(errors), absolute, np.square(errors, out=errors).sum(), truth)
+    absolute = bins.sum(np.abs(errors, out=errors))
+    return bins.tally(len(errors), absolute, bins.sum(np.square(errors, out=errors)))
 
 
-def sum_log_errors(truth: Truth, predictions: Array) -> Errors:
-    return sum_errors(Truth(np.log1p(truth.values)), np.log1p(predictions))
+def sum_log_errors(truth: Truth, predictions: Array, bins: Bins) -> Array:
+    return sum_errors(Truth(np.log1p(truth.values)), np.log1p(predictions), bins)
 
 
-def _mean_squared(errors: Errors) -> float:
-    return errors.squared / errors.rows
+def sum_errors_and_spread(truth: Truth, predictions: Array, bins: Bins) -> Array:
+    """The rows, the truth's distances from its mean, their squares, and the squared errors."""
+    terms = truth.values - truth.values.mean()  # centred, or its variance would lose digits
+    distances, squares = bins.sum(terms), bins.sum(np.square(terms, out=terms))
+    errors = np.subtract(predictions, truth.values, out=terms)
+    return bins.tally(len(errors), distances, squares, bins.sum(np.square(errors, out=errors)))
 
 
-def _mean_absolute(errors: Errors) -> float:
-    return errors.absolute / errors.rows
+def _mean_squared(sums: Array, truth: Truth) -> Array:
+    return np.asarray(sums[..., 2] / sums[..., 0])
 
 
-def _root_mean_squared(errors: Errors) -> float:
-    return float(np.sqrt(_mean_squared(errors)))
+def _root_mean_squared(sums: Array, truth: Truth) -> Array:
+    return np.asarray(np.sqrt(_mean_squared(sums, truth)))
 
 
-def _explained_share(errors: Errors) -> float:
-    values = errors.truth.values
+def _explained_share(sums: Array, truth: Truth) -> Array:
+    rows, distances, squares, squared_errors = np.moveaxis(sums, -1, 0)
     # Rounding leaves a constant such as 0.1 a variance just above zero.
-    if values.min() == values.max():
-        return np.nan
-    return float(1 - _mean_squared(errors) / values.var())
+    varies = truth.values.min() < truth.values.max()
+    return np.where(varies, 1 - squared_errors / (squares - distances**2 / rows), np.nan)
 
 
 def _check_size(predictions: Array, rules: Rules) -> Objection | None:
@@ -97,7 +92,6 @@ METRICS = (
         Kind.NUMBER,
         higher_is_better=False,
         tally=sum_errors,
-        value=_mean_absolute,
         check=_check_size,
     ),
     Metric(
@@ -107,7 +101,7 @@ METRICS = (
         "predicting the mean gives 0.",
         Kind.NUMBER,
         higher_is_better=True,
-        tally=sum_errors,
+        tally=sum_errors_and_spread,
         value=_explained_share,
         check=_check_size,
     ),
@@ -130,7 +124,7 @@ METRICS = (
         Kind.NUMBER,
         higher_is_better=False,
         tally=sum_errors,
-        value=lambda errors: _mean_absolute(errors) / errors.truth.naive_error,
+        value=lambda sums, truth: mean(sums, truth) / truth.naive_error,
         needs=frozenset({Need.NAIVE_ERROR}),
         check=_check_size,
     ),

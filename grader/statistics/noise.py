@@ -1,7 +1,7 @@
 """How far a baseline's score is eased, so that a model as good does not lose to it by luck."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,9 +14,6 @@ from grader.statistics.bootstrap import resample
 STANDARD_ERRORS = 3.0
 # A baseline that by luck gets no row wrong shows no noise, so labels always count this much.
 _LEAST_ERROR_IN_ROWS = 2
-_DRAWS = 200
-# scikit-learn scores a clustering, at a millisecond or two a draw.
-_DRAWS_OF_CLUSTERS = 50
 
 
 @dataclass(frozen=True)
@@ -37,12 +34,17 @@ def allowance(solution: Solution, predictions: bytes) -> Allowance:
     predicted, _ = read_predictions(predictions, solution.published)
     kind = solution.metrics[0].takes
 
-    def on(part: Part) -> float:
-        bootstrap = resample(solution, part, _DRAWS_OF_CLUSTERS if kind is Kind.CLUSTER else _DRAWS)
+    def error(part: Part) -> float:
+        bootstrap = resample(solution, part)
         scores = bootstrap.scores(predicted)
         if np.isnan(scores).all():
             return 0.0
         least = _LEAST_ERROR_IN_ROWS / len(part.rows) if kind is Kind.LABEL else 0
-        return STANDARD_ERRORS * math.hypot(bootstrap.standard_error(scores), least)
+        return math.hypot(bootstrap.standard_error(scores), least)
+
+    def on(part: Part) -> float:
+        # A few groups can agree by luck, and are never worth more than their rows one by one.
+        ways = [part] if part.groups is None else [part, replace(part, groups=None)]
+        return STANDARD_ERRORS * max(map(error, ways))
 
     return Allowance(on(solution.public), on(solution.private) if solution.private else None)
