@@ -26,7 +26,8 @@ from grader.sources import (
     read_sources,
     required_column,
 )
-from grader.structure import UNSTATED, SplitKind, Structure, counted_from_zero, read_keys
+from grader.split_keys import counted_from_zero, read_keys
+from grader.structure import UNSTATED, SplitKind, Structure
 from grader.tables.table import TABLE_LIMIT, Table
 from grader.tasks import TASKS, check_rules
 from grader.tasks.cells import finite_numbers

@@ -13,8 +13,9 @@ from grader.outcomes import InputError
 from grader.publishing import Publication, prepare
 from grader.rules import Rules
 from grader.sources import SOLUTION, TEST, TRAIN
+from grader.split_keys import Keys, counted_from_zero, write_keys
 from grader.splits import ID_COLUMN, USAGE_COLUMN, Order, write_in_order
-from grader.structure import Keys, SplitKind, Structure, counted_from_zero, write_keys
+from grader.structure import SplitKind, Structure
 from grader.tables.table import Column
 from grader.tasks import TASKS
 from grader.wording import quote
