@@ -29,6 +29,11 @@ def count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
+def rough(number: float, digits: int = 4) -> str:
+    """To so many significant digits, without an exponent where that fits."""
+    return f"{float(f'{number:.{digits}g}'):,.12g}"
+
+
 def megabytes(size: int) -> str:
     return f"{size / 1e6:.1f}".removesuffix(".0") + " MB"
 
