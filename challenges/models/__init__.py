@@ -10,6 +10,7 @@ from challenges.models.revision import Revision
 from challenges.models.run import Run
 from challenges.models.submission import Score, Submission
 from challenges.models.team import Departure, Member, Team
+from challenges.models.uncertainty import Draws, Estimate, Resampling
 from challenges.models.worker import Worker
 
 __all__ = [
@@ -21,11 +22,14 @@ __all__ = [
     "Change",
     "Cohort",
     "Departure",
+    "Draws",
+    "Estimate",
     "InstalledBuiltin",
     "Job",
     "Member",
     "Membership",
     "Report",
+    "Resampling",
     "Revision",
     "Run",
     "Score",

@@ -22,12 +22,19 @@ class Board(models.Model):
     version = models.PositiveBigIntegerField(default=0)
     # Of its standings, since counting them would make a read grow with the teams.
     size = models.PositiveIntegerField(default=0)
+    # The version up to which its intervals and ties have been worked out.
+    resampled = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["challenge", "kind"], name="one_of_a_kind")]
 
     def __str__(self) -> str:
         return f"The {self.kind} board of {self.challenge}"
+
+    @property
+    def part(self) -> str:
+        """Which rows it is scored on, as fields name them."""
+        return "private" if self.kind == self.Kind.PRIVATE else "public"
 
     @classmethod
     def current(cls, slug: str, kind: str) -> Board | None:
@@ -66,7 +73,7 @@ def _version(slug: Slot, kind: Slot) -> models.QuerySet[Board, tuple[int, int]]:
 
 @prepared
 def _with_challenge(board_id: Slot) -> models.QuerySet[Board]:
-    related = ("challenge__revision", "challenge__cohort")
+    related = ("challenge__revision__resampling", "challenge__cohort")
     return Board.objects.select_related(*related).filter(pk=board_id)
 
 
@@ -91,7 +98,10 @@ class Standing(models.Model):
     ranked = models.BooleanField()
 
     class Meta:
-        indexes = [models.Index(fields=["board", "loss", "received_at", "submission", "ranked"])]
+        indexes = [
+            models.Index(fields=["board", "loss", "received_at", "submission", "ranked"]),
+            models.Index(fields=["board"], condition=models.Q(ranked=False), name="baselines"),
+        ]
         constraints = [models.UniqueConstraint(fields=["team", "board"], name="one_standing_each")]
 
     def __str__(self) -> str:

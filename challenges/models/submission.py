@@ -90,8 +90,13 @@ class Score(models.Model):
     private_metrics = models.JSONField(default=dict)
     notes = models.JSONField(default=list)
     private_fault = models.TextField(blank=True)
+    # Whether it has its `Draws`, so that an index can hold the few that do not.
+    resampled = models.BooleanField(default=False)
 
     class Meta:
+        indexes = [
+            models.Index(fields=["revision"], condition=models.Q(resampled=False), name="undrawn")
+        ]
         constraints = [
             models.UniqueConstraint(fields=["submission", "revision"], name="scored_once")
         ]

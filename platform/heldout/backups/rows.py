@@ -1,5 +1,6 @@
 """Tables as JSON, which either database can load. Django's own serialisers drop microseconds."""
 
+import base64
 import json
 import re
 from collections.abc import Iterator
@@ -86,4 +87,6 @@ def set_last_id(model: type[Model], last: int) -> None:
 def _as_text(value: object) -> str:
     if isinstance(value, date | timedelta | Decimal | UUID):
         return str(value)
+    if isinstance(value, bytes | memoryview):
+        return base64.b64encode(value).decode()  # as BinaryField.to_python reads it
     raise TypeError(f"A backup cannot hold a {type(value).__name__}.")
