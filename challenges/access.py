@@ -190,6 +190,29 @@ def find_even_hidden_board(viewer: Viewer, slug: str, kind: Board.Kind) -> Board
     return board
 
 
+def find_debriefed_challenge(viewer: Viewer, slug: str) -> Challenge:
+    """Instructors wait for the reveal's end too, since the debrief is made to be projected."""
+    challenge = find_challenge(viewer, slug)
+    if not challenge.is_revealed:
+        raise NotAllowed("The debrief appears once the reveal has ended.")
+    return find_board(viewer, slug, Board.Kind.PRIVATE).challenge
+
+
+def may_show_hard_rows(challenge: Challenge) -> bool:
+    """With their true values, to whoever sees the debrief. Hidden test rows stay hidden."""
+    return challenge.hard_rows_open and not challenge.hides_test_rows
+
+
+def find_challenge_with_pipelines(viewer: Viewer, slug: str) -> Challenge:
+    """After the reveal, its instructors can read them before they open them."""
+    challenge = find_challenge(viewer, slug)
+    if challenge.is_revealed and (challenge.pipelines_open or may_instruct(viewer, challenge)):
+        return challenge
+    raise NotAllowed(
+        "The teams’ pipelines are closed. The instructor can open them after a reveal."
+    )
+
+
 def find_team(viewer: Viewer, challenge: Challenge) -> Team | None:
     if viewer.pk is None:
         return None

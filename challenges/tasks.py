@@ -6,8 +6,12 @@ from dataclasses import dataclass
 
 from celery import shared_task
 
+from challenges.debrief.making import DEBRIEFER
+from challenges.integrity.flags import INSPECTOR
 from challenges.models import Job
 from challenges.outages import is_outage, release_connection
+from challenges.uncertainty import refreshing
+from challenges.validation import work as validation
 from challenges.work import builds, jobs, pipelines, rescoring, scoring
 from challenges.work.presence import presence
 
@@ -24,8 +28,12 @@ class Handler:
 HANDLERS: dict[str, Handler] = {
     Job.Kind.SCORE: Handler(scoring.score_submission, scoring.fail_submission),
     Job.Kind.RUN: Handler(pipelines.run_submission, scoring.fail_submission),
+    Job.Kind.VALIDATE: Handler(validation.validate, validation.give_up),
     Job.Kind.RESCORE: Handler(rescoring.rescore, rescoring.abandon),
+    Job.Kind.RESAMPLE: Handler(refreshing.refresh, refreshing.give_up),
     Job.Kind.BUILD: Handler(builds.run_build, builds.fail_build),
+    Job.Kind.INSPECT: Handler(INSPECTOR.run, INSPECTOR.give_up),
+    Job.Kind.DEBRIEF: Handler(DEBRIEFER.run, DEBRIEFER.give_up),
 }
 
 

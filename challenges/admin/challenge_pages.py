@@ -18,6 +18,7 @@ from challenges.authoring import reveal as revealing
 from challenges.authoring.attachments import attach, detach
 from challenges.authoring.revising import latest_revision
 from challenges.exporting import exports
+from challenges.integrity.page import flags
 from challenges.models import Build, Challenge
 from challenges.pages import student_view
 from challenges.refusals import NotAllowed
@@ -122,6 +123,7 @@ ROUTES: dict[str, Callable[..., HttpResponseBase]] = {
     "solution/": solution,
     "files/": extra_files,
     "assistants/": assistants,
+    "flags/": flags,
     "export/": export,
     "export/<str:name>": exported,
     "copy/": copy,

@@ -51,6 +51,7 @@ def tabs(challenge: Challenge, viewer: access.Viewer) -> Iterator[tuple[str, str
     yield "Files", url_of(challenge, "extra_files")
     yield "Teams", rows("team", "challenge")
     yield "Submissions", rows("submission", "team__challenge")
+    yield "Flags", url_of(challenge, "flags")
     yield "Export", url_of(challenge, "export")
     if access.may_manage(viewer, challenge):
         yield "Assistants", url_of(challenge, "assistants")

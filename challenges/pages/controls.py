@@ -16,12 +16,14 @@ from challenges import access, boards
 from challenges.authoring import clock, reveal
 from challenges.authoring.editing import edit_challenge
 from challenges.authoring.settings import parse_settings
+from challenges.debrief.making import DEBRIEFER
 from challenges.models import Board, Challenge, Team
 from challenges.models.challenge import CLOCK_ORDER, State
 from challenges.refusals import Conflict, Invalid
 from challenges.teams.forming import lock_cohort
 
 FINALISTS = 10
+_OPENED_AFTERWARDS = ("pipelines_open", "hard_rows_open")
 _CLOCK: dict[str, Callable[[Challenge, datetime], clock.Changes]] = {
     "start": clock.start,
     "pause": clock.pause,
@@ -44,6 +46,10 @@ class Stage:
     def next_rank(self) -> int:
         shown = self.challenge.revealed_rank
         return min(self.teams, shown - 1) if shown else self.teams
+
+    @property
+    def debrief_failed(self) -> bool:
+        return DEBRIEFER.failures(self.challenge).exists()
 
     @property
     def below_finalists(self) -> int | None:
@@ -119,5 +125,9 @@ def _step(request: HttpRequest, challenge: Challenge, action: str) -> None:
         reveal.begin_reveal(challenge, by, cut_extensions=True)
     elif action == "finish" and challenge.state == State.REVEALING:
         reveal.reveal(challenge, by)
+    elif action == "retry_debrief":
+        DEBRIEFER.failures(challenge).delete()
+    elif (setting := sent.get("open") or sent.get("close")) in _OPENED_AFTERWARDS:
+        edit_challenge(challenge, {setting: "open" in sent}, by)
     elif sent.get("show", "").isdecimal():
         reveal.reveal_up_to(challenge, int(sent["show"][:9]))

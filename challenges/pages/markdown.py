@@ -35,10 +35,12 @@ def to_html(text: str) -> str:
     return _sanitiser.clean(_markdown.render(text))
 
 
-def _highlight(code: str, language: str, attributes: str) -> str:
-    if language != "python":
-        return ""
+def highlight_python(code: str) -> str:
     return highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))
+
+
+def _highlight(code: str, language: str, attributes: str) -> str:
+    return highlight_python(code) if language == "python" else ""
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:

@@ -44,6 +44,8 @@ READS = [
     "/c/toy/leaderboard/?board=private",
     *(f"/c/toy/{page}/" for page in ("submissions", "status", "team", "controls", "projector")),
     "/c/toy/projector/?json",
+    *("/c/toy/debrief/", "/c/toy/debrief/?download", "/c/toy/pipelines/", "/c/toy/pipelines/9/"),
+    "/api/v1/challenges/toy/flags",
     "/invite/unknown/",
     "/api/v1/challenges/toy/leaderboard?board=live",
     *(f"/c/toy/files/{name}.csv" for name in ("train", "test", "sample_submission", "solution")),
@@ -87,6 +89,8 @@ def everything_a_student_gets(private_labels, ending=close):
         file = SimpleUploadedFile("page.csv", FILES[0])
         responses.append(student.browser.post("/c/toy/submit/", {"file": file}))
         run_jobs()
+        responses.append(student.post(f"/submissions/{ids[len(FILES)]}/validation"))
+        run_jobs()
         Run.objects.update(seconds=1)
         Team.objects.update(invite="known")
         responses.append(student.pick({"id": ids[2]}))
@@ -96,6 +100,8 @@ def everything_a_student_gets(private_labels, ending=close):
         responses.append(student.post("/imports"))
         own = ("/api/v1/submissions/{}", "/submissions/{}/", "/submissions/{}/file/")
         own += ("/submissions/{}/feedback/",)
+        own += ("/submissions/{}/validation/", "/api/v1/submissions/{}/validation")
+        own += ("/submissions/{}/curve.png",)
         for _ in range(2):
             for path in READS + [pattern.format(pk) for pattern in own for pk in ids]:
                 client = student.api if path.startswith("/api") else student.browser

@@ -17,14 +17,18 @@ _MAGIC = re.compile(r"^(\s*)(?:[%!?].*|[\w.]+\?+\s*|(?:pip|conda|cd|ls) .*)$")
 
 def read_cells(file: bytes) -> dict[str, str]:
     """Each code cell's source by its name, with every line where it was."""
+    cells = enumerate(code_cells(file), 1)
+    return {f"cell {number}": without_magics(source) for number, source in cells}
+
+
+def code_cells(file: bytes) -> list[str]:
     try:
         cells = json.loads(file)["cells"]
-        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     except ValueError, KeyError, TypeError:
         raise InputError(
             "The file is no Jupyter notebook. Download it again as .ipynb, or send a .py file."
         ) from None
-    return {f"cell {number}": without_magics(source) for number, source in enumerate(sources, 1)}
 
 
 def without_magics(source: str) -> str:

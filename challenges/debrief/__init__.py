@@ -1,0 +1,1 @@
+"""What follows the reveal: the debrief, and the teams' pipelines."""

@@ -1,0 +1,1 @@
+"""The flags that a challenge's instructors see, and nobody else."""

@@ -1,0 +1,1 @@
+"""What a class can learn from its own results, once the private board is known."""
