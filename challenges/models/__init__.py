@@ -11,6 +11,7 @@ from challenges.models.run import Run
 from challenges.models.submission import Score, Submission
 from challenges.models.team import Departure, Member, Team
 from challenges.models.uncertainty import Draws, Estimate, Resampling
+from challenges.models.validation import Validation
 from challenges.models.worker import Worker
 
 __all__ = [
@@ -36,5 +37,6 @@ __all__ = [
     "Standing",
     "Submission",
     "Team",
+    "Validation",
     "Worker",
 ]

@@ -16,7 +16,7 @@ class Job(models.Model):
         PREPARE = "prepare"  # an exercise, from its reference
         REGRADE = "regrade"  # for an exercise
         RESAMPLE = "resample"  # a challenge's scores, for their intervals
-        VALIDATE = "validate"  # a submission's pipeline, on folds of the training rows
+        VALIDATE = "validate"  # a validation, for one turn
         INSPECT = "inspect"  # a challenge, for flags
         DEBRIEF = "debrief"  # a challenge
 

@@ -20,10 +20,14 @@ from challenges.refusals import Conflict, Invalid
 from challenges.results import result_of, results_of, team_submissions
 from challenges.standings import final_ids
 from challenges.submitting import submit
+from challenges.validation.requesting import objection
+from challenges.uncertainty.scheduling import pause
 
 PAGE_RESULTS = 50
 # A page asks soon at first, since most scores take a moment, and then ever less often.
 _FIRST_POLL_MS, _SLOWEST_POLL_MS = 40, 2_000
+# The same for what follows a score, which waits for the sweeper.
+_FIRST_LUCK_POLL_MS, _SLOWEST_LUCK_POLL_MS = 1_300, 10_000
 
 
 @require_POST
@@ -63,7 +67,7 @@ def mine(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "results": results,
         "finals": final_ids(challenge, team) if team else set(),
-        "any_waiting": any(result.is_waiting for result in results),
+        "any_waiting": any(result.is_waiting or result.awaits_uncertainty for result in results),
     }
     return render(request, "challenges/submissions.html", context)
 
@@ -103,6 +107,13 @@ def poll_ms(submission: Submission) -> int:
     return round(min(max(waited_ms, _FIRST_POLL_MS), _SLOWEST_POLL_MS))
 
 
+def _luck_poll_ms(submission: Submission, board: Board) -> int:
+    """Later in a rush, as the answer is."""
+    waited = timezone.now() - (submission.scored_at or submission.received_at)
+    wait_ms = max(2 * waited, pause(board.version - board.resampled)).total_seconds() * 1000
+    return round(min(_FIRST_LUCK_POLL_MS + wait_ms, _SLOWEST_LUCK_POLL_MS))
+
+
 def _result_card(request: HttpRequest, submission: Submission) -> HttpResponse:
     challenge, outcome = submission.sender.challenge, result_of(submission)
     context: dict[str, Any] = {"challenge": challenge, "result": outcome}
@@ -110,7 +121,11 @@ def _result_card(request: HttpRequest, submission: Submission) -> HttpResponse:
         context["poll_ms"] = poll_ms(submission)
     else:
         board = Board.current(challenge.slug, Board.Kind.PUBLIC)
+        context |= {"says_why": True, "luck_poll_ms": board and _luck_poll_ms(submission, board)}
+        if "uncertainty" in request.GET:
+            return render(request, "challenges/parts/uncertainty.html", context)
         context |= entry_context(request.user, challenge)
+        context["can_validate"] = not objection(submission)
         if board and access.students_see(challenge, board.kind):
             context |= {"own": boards.own_row(board, request.user), "teams": boards.teams(board)}
     in_place = "HX-Request" in request.headers

@@ -43,6 +43,23 @@ def enqueue_run(challenge: Challenge, submission: Submission) -> None:
         most_seconds=MOST_SECONDS + challenge.time_limit,
     )
     add(job)
+    # Its owner's validations go behind it. A worker that is at one loses its lease, and stops.
+    for earlier in Job.objects.filter(kind=Job.Kind.VALIDATE, owner_id=job.owner_id).order_by("id"):
+        if Job.objects.filter(pk=earlier.pk).delete()[0]:
+            earlier.pk, earlier.available_at, earlier.tries = None, timezone.now(), 0
+            add(earlier)
+
+
+def enqueue_validation(challenge: Challenge, validation_id: int, owner_id: int | None) -> None:
+    job = Job(
+        challenge=challenge,
+        kind=Job.Kind.VALIDATE,
+        subject_id=validation_id,
+        queue=Job.Queue.PIPELINES,
+        owner_id=owner_id,
+        most_seconds=MOST_SECONDS + challenge.time_limit,
+    )
+    add(job)
 
 
 def enqueue_build(build: Build) -> None:
@@ -110,14 +127,15 @@ def places_in_line() -> dict[int, int]:
     first_available: dict[int | None, datetime] = {}
     rounds: Counter[int | None] = Counter()
     line = []
-    for subject_id, owner, available_at in jobs.values_list(
-        "subject_id", "owner_id", "available_at"
+    for subject_id, kind, owner, available_at in jobs.values_list(
+        "subject_id", "kind", "owner_id", "available_at"
     ):
         first_available.setdefault(owner, available_at)
         if available_at <= now:
-            line.append((rounds[owner], first_available[owner], subject_id))
+            line.append((rounds[owner], first_available[owner], subject_id, kind))
             rounds[owner] += 1
-    return {subject_id: place for place, (*_, subject_id) in enumerate(sorted(line), start=1)}
+    places = enumerate(sorted(line), start=1)
+    return {subject_id: place for place, (*_, subject_id, kind) in places if kind == Job.Kind.RUN}
 
 
 @contextmanager
@@ -125,12 +143,17 @@ def finishing(job: Job) -> Iterator[Challenge]:
     """The transaction in which to record a job's result, with its challenge locked."""
     assert job.challenge_id is not None
     with transaction.atomic():
-        try:
-            challenge = Challenge.lock(job.challenge_id)
-        except Challenge.DoesNotExist as error:
-            raise LeaseLost from error
+        challenge = locked(job.challenge_id)
         finish(job)
         yield challenge
+
+
+def locked(challenge_id: int) -> Challenge:
+    """For a job, which goes with its challenge."""
+    try:
+        return Challenge.lock(challenge_id)
+    except Challenge.DoesNotExist as error:
+        raise LeaseLost from error
 
 
 def finish(job: Job) -> None:
@@ -145,6 +168,10 @@ def finish(job: Job) -> None:
 def renew(job: Job) -> bool:
     """False if the job is no longer this worker's."""
     return bool(_unchanged(job).update(available_at=_lease_end()))
+
+
+def is_held(job: Job) -> bool:
+    return _unchanged(job).count() > 0
 
 
 def retry_soon(job: Job) -> None:

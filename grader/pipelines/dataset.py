@@ -49,7 +49,7 @@ def load_dataset(solution: Solution, train: bytes, test: bytes) -> Dataset:
     training = Training(
         features,
         truth,
-        _trial_rows(len(features)),
+        trial_rows(len(features)),
         solution.target,
         answers.classes,
         answers.positive,
@@ -94,7 +94,7 @@ def _typed_like(known: pd.Series, column: pd.Series) -> pd.Series:
     return pd.to_numeric(column, errors="coerce").astype(float)
 
 
-def _trial_rows(rows: int) -> Array:
+def trial_rows(rows: int) -> Array:
     earlier = np.random.default_rng(0).permutation(rows - 1)[: TRIAL_ROWS - 1]
     return np.append(np.sort(earlier), rows - 1)
 

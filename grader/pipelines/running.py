@@ -15,8 +15,8 @@ from grader.tables.writer import write_csv
 from grader.usercode.replies import LONGEST_OUTPUT, Fault, read_notes, safe_text
 from grader.usercode.stops import explain_stop
 
-_STEPS = "grader.pipelines.job.steps"
-PRELOAD = (_STEPS, "grader.pipelines.job.warmup")
+STEPS = "grader.pipelines.job.steps"
+PRELOAD = (STEPS, "grader.pipelines.job.warmup")
 
 _STOPS = {
     Stop.TIME: (Verdict.OUT_OF_TIME, "Try a smaller search, fewer folds or a simpler model."),
@@ -64,7 +64,7 @@ def _fit(job: Job, dataset: Dataset, file: bytes, filename: str, limits: Limits)
     started = time.perf_counter()
     try:
         reply = job.call(
-            f"{_STEPS}:fit", pickled_learner=dataset.pickled_learner, file=file, filename=filename
+            f"{STEPS}:fit", pickled_learner=dataset.pickled_learner, file=file, filename=filename
         )
         seconds = time.perf_counter() - started
         run = replace(run, notes=read_notes(reply))
@@ -78,7 +78,7 @@ def _fit(job: Job, dataset: Dataset, file: bytes, filename: str, limits: Limits)
 
 def _test(job: Job, dataset: Dataset, fitted: Run) -> Run:
     rows = len(dataset.solution.published.ids)
-    reply = job.call(f"{_STEPS}:predict", pickled_test=dataset.pickled_test)
+    reply = job.call(f"{STEPS}:predict", pickled_test=dataset.pickled_test)
     predictions = _as_file(dataset, read_predictions(reply, dataset.learner, rows, rows))
     outcome = grade(dataset.solution, predictions)
     if isinstance(outcome, Rejected):

@@ -6,6 +6,7 @@ import re
 import select
 import signal
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from grader.sandbox import replies, usage
@@ -30,6 +31,8 @@ class Job:
     """Made by `Sandbox.job`, for one thread."""
 
     def __init__(self, fork: Fork, limits: Limits) -> None:
+        self.meanwhile: Callable[[], None] = lambda: None
+        """Called again and again during a call. By raising, it ends the job."""
         self._fork = fork
         self._limits = limits
         self._printed = bytearray()
@@ -109,6 +112,7 @@ class Job:
             if time.monotonic() > self._deadline:
                 raise Stopped(Stop.TIME)
             if time.monotonic() > inspected + _INSPECT_EVERY:
+                self.meanwhile()
                 self._inspect()
                 too_fast = self._outruns_one_core(since=inspected)
                 fork.send_signal(signal.SIGSTOP if too_fast else signal.SIGCONT)

@@ -96,18 +96,22 @@ class ProbabilityClassifier(Classifier):
         return list(map(number_column, self.training.classes, predictions.T, strict=True))
 
     def _scores(self, model: Model, method: str, rows: pd.DataFrame) -> Array:
-        expected = (len(rows), len(self._labels))
+        # A fold of the training rows may lack a class.
+        seen = np.unique(self.training.truth)
+        expected = (len(rows), len(seen))
         scores = np.asarray(getattr(model, method)(rows))
         if method == "decision_function" and scores.ndim == 1:
             scores = np.column_stack([-scores, scores])
-        codes = self._codes(np.asarray(getattr(model, "classes_", self._labels.sort_values())))
-        if scores.shape != expected or sorted(codes) != [*range(len(self._labels))]:
+        labels = getattr(model, "classes_", self._labels.iloc[seen].sort_values())
+        codes = self._codes(np.asarray(labels))
+        if scores.shape != expected or sorted(codes) != seen.tolist():
             raise InputError(
                 f"{method} was given {count(expected[0], 'row')} and returned "
                 f"{describe_shape(scores)}. Return a column for each of the {expected[1]:,} "
                 "classes, in the order of classes_."
             )
-        by_code = as_numbers(scores)[:, codes.argsort()]
+        by_code = np.zeros((len(rows), len(self._labels)))
+        by_code[:, codes] = as_numbers(scores)
         return by_code if self.training.positive is None else by_code[:, self.training.positive]
 
 

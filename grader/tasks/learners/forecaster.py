@@ -56,15 +56,19 @@ class Forecaster(Regressor):
         windows = sliding_window_view(series[:-1], width)
         model.fit(windows.copy(), series[width:].copy())
 
-        def run_forward(test: pd.DataFrame) -> Array:
-            values = np.concatenate([series[-width:], np.empty(len(test))])
-            for step in range(len(test)):
+        def run_forward(start: int, steps: int) -> Array:
+            values = np.concatenate([series[start - width : start], np.empty(steps)])
+            for step in range(steps):
                 window = values[np.newaxis, step : step + width].copy()
                 values[step + width] = predict_numbers(model, window)[0]
             return values[width:]
 
-        trial = predict_numbers(model, windows[rows[rows >= width] - width])
-        return Fitted(trial, run_forward, (_ONE_STEP,))
+        rows = rows[rows >= width]
+        if self.training.trial_as_forecast:
+            trial = run_forward(rows[0], len(rows))
+        else:
+            trial = predict_numbers(model, windows[rows - width])
+        return Fitted(trial, lambda test: run_forward(len(series), len(test)), (_ONE_STEP,))
 
     def _fit_on_days(self, model: Model, starts: dict[str, pd.Timestamp]) -> Fitted:
         def in_days(rows: pd.DataFrame) -> pd.DataFrame:

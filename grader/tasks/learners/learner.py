@@ -35,6 +35,8 @@ class Training:
     classes: tuple[str, ...]
     positive: int | None
     rules: Rules
+    trial_as_forecast: bool = False
+    """Whether the trial rows are the last few, to be forecast as the test rows would be."""
 
 
 @dataclass(frozen=True)

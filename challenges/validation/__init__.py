@@ -1,0 +1,1 @@
+"""Cross-validation and the learning curve of a pipeline, on request."""
