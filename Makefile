@@ -52,6 +52,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.gradebook
 	$(BIN)/python -m benchmarks.creating
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.uncertainty
 	$(BIN)/python -m benchmarks.rungs
 	$(BIN)/python -m benchmarks.thresholds 30
 

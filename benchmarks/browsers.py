@@ -98,10 +98,10 @@ class Browser:
             f"{body}--{_BOUNDARY}--\r\n".encode(),
         )
 
-    async def follow(self, shown: Response, head_start: float = 0) -> Response:
-        """Poll as htmx does, until an answer stops asking. `head_start` is the share of the first
-        interval that has passed."""
-        while poll := Poll.within(shown):
+    async def follow(self, shown: Response, head_start: float = 0, until: str = "") -> Response:
+        """Poll as htmx does, until an answer stops asking or holds `until`. `head_start` is the
+        share of the first interval that has passed."""
+        while not (until and until in shown.text) and (poll := Poll.within(shown)):
             timer_began, head_start = time.monotonic() - head_start * poll.seconds, 0
             answer = None
             while answer is None or answer.status == 304:

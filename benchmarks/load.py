@@ -36,6 +36,8 @@ class Student:
     file: str = ""
     shown_score: float | None = None
     waited: float = inf
+    filling_in: asyncio.Task[Response] | None = None
+    """Their card goes on asking, for its interval."""
 
 
 @dataclass
@@ -73,9 +75,11 @@ async def upload(student: Student, page: Response, at: float) -> None:
     """Timed from when it was due, so that a load generator that lags hides nothing."""
     await asyncio.sleep(at - time.monotonic())
     with suppress(Failed):
-        card = await student.browser.follow(await student.browser.drop_file(page, student.file))
+        card = await student.browser.drop_file(page, student.file)
+        card = await student.browser.follow(card, until="public-score")
         student.shown_score = float(card.find(r'public-score">([\d.]+)<'))
         student.waited = time.monotonic() - at
+        student.filling_in = asyncio.create_task(student.browser.follow(card))
 
 
 async def project(room: Room, browser: Browser) -> None:
@@ -118,6 +122,8 @@ async def rush(room: Room, projector: Browser, spread: float, rng: random.Random
             rate = (room.tally.requests - before) / (time.monotonic() - start)
             while len(room.projected_at) < len(pages) and not room.tally.failures:
                 await asyncio.sleep(0.1)
+            cards = [each.filling_in for each in room.students if each.filling_in]
+            await asyncio.gather(*cards, return_exceptions=True)
     stopped = [task for task in polling if not task.cancel()]
     room.tally.failures += [f"a page stopped polling: {task.exception()!r}" for task in stopped]
     await asyncio.gather(*polling, return_exceptions=True)

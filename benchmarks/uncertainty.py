@@ -20,6 +20,8 @@ RUNS, ROWS, CORRELATION = 2_000, 500, 0.7
 TEAMS, BOARD_ROWS = 2_000, 15_000
 # A run's draws are as good as another's, and making new ones would take most of the time.
 RUNS_A_SEED = 100
+# No round number, which the rounded ends of an interval would hit too often.
+NOISE = np.sqrt(2)
 
 Random = np.random.Generator
 
@@ -72,10 +74,10 @@ def numbers(errors: Callable[[Random], Array], **layout: object) -> Case:
     """For errors of variance 1."""
 
     def sample(rng: Random) -> tuple[Truth, Array]:
-        drawn = np.atleast_2d(errors(rng))
+        drawn = np.atleast_2d(errors(rng)) * NOISE
         return Truth(np.zeros(drawn.shape[1])), drawn
 
-    return Case("rmse", sample, 1, **layout)
+    return Case("rmse", sample, NOISE, **layout)
 
 
 def alike(noise: Callable[[int], Array], teams: int) -> Array:
@@ -129,7 +131,7 @@ def called_worse(case: Case, runs: int) -> Array:
 
 
 def ties(bootstrap: Bootstrap, scores: list[float], draws: list[Array]) -> list[bool]:
-    metric, drawn = bootstrap.metric, list(map(Drawn.of, scores, draws))
+    metric, drawn = bootstrap.metric, list(map(Drawn.of, scores, draws, strict=True))
     leader = (max if metric.higher_is_better else min)(drawn, key=lambda each: each.score)
     chances = chances_of_luck(metric, bootstrap.blocks, leader, drawn)
     return [is_tied(chance, len(drawn)) for chance in chances]
@@ -220,7 +222,7 @@ def report_refresh() -> None:
     def refresh(seed: int) -> None:
         bootstrap = draw(metric, part, False, seed)
         draws = list(bootstrap.scores_of_each(teams))
-        list(map(Intervals(bootstrap).around, scores, draws))
+        list(map(Intervals(bootstrap).around, scores, draws, strict=True))
         ties(bootstrap, scores, draws)
 
     rounds = [(timed(refresh, 1_000 + n), timed(np.matmul, terms, weights)) for n in range(5)]

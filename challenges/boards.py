@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, F, FilteredRelation, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from challenges.access import Viewer
 from challenges.models import Board, Challenge, Job, Member, Standing, Submission, Team
 from challenges.prepared import Slot, prepared
 from challenges.results import rounded
 from grader.outcomes import Scores
+from grader.statistics.intervals import Interval
+from grader.statistics.ties import is_tied
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,9 @@ class Row:
     metrics: dict[str, float | None]
     entries: int
     submitted_at: datetime
+    interval: Interval | None
+    tied_with_leader: bool | None
+    """None for a baseline, and until it has been compared with the present leader."""
 
     @property
     def rise(self) -> int | None:
@@ -53,6 +59,30 @@ class _Place(NamedTuple):
     submission_id: int
     metrics: Scores
     entries: int
+    estimate__low: float | None
+    estimate__high: float | None
+    estimate__leader: int | None
+    estimate__chance_of_luck: float | None
+    leader: int | None
+    teams: int
+
+    @property
+    def interval(self) -> Interval | None:
+        low, high = self.estimate__low, self.estimate__high
+        return None if low is None or high is None else (low, high)
+
+    @property
+    def tied_with_leader(self) -> bool | None:
+        chance = self.estimate__chance_of_luck
+        if chance is None or not self.ranked or self.estimate__leader != self.leader:
+            return None
+        return is_tied(chance, self.teams)
+
+
+def obstacle(board: Board) -> str:
+    """Why it has no intervals, if that is known."""
+    resampling = getattr(board.challenge.revision, "resampling", None)
+    return str(getattr(resampling, f"{board.part}_obstacle", ""))
 
 
 def teams(board: Board) -> int:
@@ -60,7 +90,8 @@ def teams(board: Board) -> int:
 
 
 def rows(board: Board, offset: int, limit: int) -> list[Row]:
-    places = list(map(_Place._make, _places(board.pk).all(offset, limit)))
+    found = _places(board.pk, board.challenge.revision_id).all(offset, limit)
+    places = list(map(_Place._make, found))
     ahead = _ranked_ahead(board, places[0]) if places and offset else 0
     return list(_rows(board, places, ahead))
 
@@ -68,7 +99,7 @@ def rows(board: Board, offset: int, limit: int) -> list[Row]:
 def own_row(board: Board, viewer: Viewer) -> Row | None:
     if viewer.pk is None:
         return None
-    found = _own_place(board.pk, board.challenge_id, viewer.pk).first()
+    found = _own_place(board.pk, board.challenge.revision_id, board.challenge_id, viewer.pk).first()
     if found is None:
         return None
     place = _Place._make(found)
@@ -143,6 +174,8 @@ def _rows(board: Board, places: list[_Place], ranked_ahead: int) -> Iterator[Row
             metrics=metrics,
             entries=place.entries,
             submitted_at=place.received_at,
+            interval=place.interval,
+            tied_with_leader=place.tied_with_leader,
         )
 
 
@@ -150,16 +183,30 @@ def _ranked_ahead(board: Board, of: _Place) -> int:
     return _ahead(board.pk, of.loss, of.received_at, of.submission_id).count()
 
 
-@prepared
-def _places(board_id: Slot) -> QuerySet[Standing, Any]:
-    in_order = Standing.objects.filter(board=board_id).order_by(*Standing.ORDER)
-    return in_order.values_list(*_Place._fields)
+def _with_estimates(board_id: Slot, revision_id: Slot) -> QuerySet[Standing, Any]:
+    """The leader and the number of teams come in the same statement, so they fit its rows."""
+    standings = Standing.objects.filter(board=board_id)
+    leader = standings.filter(ranked=True).order_by(*Standing.ORDER).values("submission")[:1]
+    baselines = standings.filter(ranked=False).values("board").annotate(all=Count("*"))
+    fits = Q(submission__estimates__board=board_id, submission__estimates__revision=revision_id)
+    return standings.annotate(
+        estimate=FilteredRelation("submission__estimates", condition=fits),
+        leader=Subquery(leader),
+        teams=F("board__size") - Coalesce(Subquery(baselines.values("all")), 0),
+    ).values_list(*_Place._fields)
 
 
 @prepared
-def _own_place(board_id: Slot, challenge_id: Slot, user_id: Slot) -> QuerySet[Standing, Any]:
+def _places(board_id: Slot, revision_id: Slot) -> QuerySet[Standing, Any]:
+    return _with_estimates(board_id, revision_id).order_by(*Standing.ORDER)
+
+
+@prepared
+def _own_place(
+    board_id: Slot, revision_id: Slot, challenge_id: Slot, user_id: Slot
+) -> QuerySet[Standing, Any]:
     team = Member.objects.filter(challenge_id=challenge_id, user_id=user_id).values("team")[:1]
-    return Standing.objects.filter(board=board_id, team=team).values_list(*_Place._fields)
+    return _with_estimates(board_id, revision_id).filter(team=team)
 
 
 @prepared

@@ -1,19 +1,17 @@
 """All that a student may see of a submission. Pages and API show nothing else."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from django.db.models import QuerySet
 
 from challenges.models import Revision, Run, Score, Submission, Team
 from challenges.prepared import Slot, prepared
+from challenges.uncertainty.comparisons import Comparison, Uncertainty, uncertainties
 from challenges.work.jobs import places_in_line
 from grader.exercises import Feedback
-from grader.outcomes import Scores
-
-# One exact score can be decoded into labels. Ranks use the exact values.
-SIGNIFICANT_DIGITS = 4
+from grader.outcomes import Scores, significant
 
 
 @dataclass(frozen=True)
@@ -39,10 +37,13 @@ class Result:
     status: str
     message: str
     notes: list[str] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
     public_score: float | None = None
     private_score: float | None = None
     public_metrics: dict[str, float | None] | None = None
     private_metrics: dict[str, float | None] | None = None
+    uncertainty: Uncertainty | None = None
+    """None until it has been worked out, a moment after the score."""
     place_in_line: int | None = None
     run: RunResult | None = None
     # For a part of an assignment.
@@ -59,6 +60,10 @@ class Result:
     def is_waiting(self) -> bool:
         return self.status in Submission.WAITING
 
+    @property
+    def awaits_uncertainty(self) -> bool:
+        return self.public_score is not None and self.uncertainty is None
+
 
 # The apps above this one add what a team's results are worth to them.
 MARKERS: list[Callable[[list[Submission], list[Result]], list[Result]]] = []
@@ -68,10 +73,6 @@ def rounded(revision: Revision, scores: Scores) -> dict[str, float | None]:
     """Every metric of the revision, in its order."""
     exact = {name: scores.get(name) for name in revision.metric_names}
     return {name: None if value is None else significant(value) for name, value in exact.items()}
-
-
-def significant(score: float) -> float:
-    return float(f"{score:.{SIGNIFICANT_DIGITS}g}")
 
 
 def result_of(submission: Submission) -> Result:
@@ -99,6 +100,8 @@ def results_of(submissions: Iterable[Submission]) -> list[Result]:
     if any(s.status == Submission.Status.QUEUED for s in pipelines):
         places = places_in_line()
     results = [_result(s, scores.get(s.pk), runs.get(s.pk), places.get(s.pk)) for s in submissions]
+    if known := scored and dict(uncertainties(scored[0].sender, list(scores.values()))):
+        results = [_with_uncertainty(result, known.get(result.id)) for result in results]
     for mark in MARKERS if scored else ():
         results = mark(submissions, results)
     return results
@@ -120,10 +123,11 @@ def _result(
     submission: Submission, score: Score | None, run: Run | None, place: int | None
 ) -> Result:
     challenge = submission.sender.challenge
-    notes = list(run.notes) if run else []
+    notes, hints = list(run.notes) if run else [], []
     # A note on a pipeline's predictions could carry what it saw of hidden test rows.
     if score and not (run and challenge.hides_test_rows):
         notes += score.notes
+        hints = score.hints
     public = private = None
     if score:
         public = rounded(challenge.revision, score.public_metrics)
@@ -141,6 +145,7 @@ def _result(
         status=submission.status,
         message=submission.message,
         notes=notes,
+        hints=hints,
         public_score=public[challenge.revision.metric.name] if public else None,
         private_score=private[challenge.revision.metric.name] if private else None,
         public_metrics=public,
@@ -148,6 +153,16 @@ def _result(
         place_in_line=place,
         run=run_result(challenge.revision, run) if run else None,
     )
+
+
+def _with_uncertainty(result: Result, exact: Uncertainty | None) -> Result:
+    def shown(other: Comparison | None) -> Comparison | None:
+        return other and replace(other, score=significant(other.score))
+
+    if exact is None:
+        return result
+    best, baseline = shown(exact.previous_best), shown(exact.baseline)
+    return replace(result, uncertainty=replace(exact, previous_best=best, baseline=baseline))
 
 
 def run_result(revision: Revision, run: Run) -> RunResult:

@@ -1,10 +1,13 @@
 """A challenge whose scores a test can choose: 30 public rows, then 30 private ones."""
 
+from django.utils import timezone
+
 from challenges import files
 from challenges.authoring.creating import create_challenge
 from challenges.authoring.revising import revise, start_rescoring
 from challenges.models import Job
 from challenges.tasks import run_next_job
+from challenges.uncertainty.scheduling import queue_resampling
 from grader.blueprint import Baseline, Blueprint
 from grader.rules import Rules
 
@@ -64,3 +67,10 @@ def change_rules(challenge, rules, solution=None):
 def run_jobs():
     while any(map(run_next_job, Job.Queue.values)):
         pass
+
+
+def resample():
+    """As the sweeper would, without its pause in a rush."""
+    queue_resampling()
+    Job.objects.filter(kind=Job.Kind.RESAMPLE).update(available_at=timezone.now())
+    run_jobs()

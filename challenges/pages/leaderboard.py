@@ -17,6 +17,7 @@ from challenges.boards import Row
 from challenges.models import Board
 from challenges.pages import student_view
 from challenges.pages.status import status_tag
+from challenges.uncertainty.bars import Scale, scale_for
 
 PAGE_ROWS = 50
 
@@ -36,18 +37,21 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     if polling and request.headers.get("If-None-Match") == etag:
         return HttpResponseNotModified(headers={"ETag": etag})
 
-    def for_everyone() -> tuple[str, dict[int, Row]]:
+    def for_everyone() -> tuple[str, dict[int, Row], Scale | None]:
         rows = boards.rows(board, (page.number - 1) * PAGE_ROWS, PAGE_ROWS)
+        scale = scale_for(rows)
         context = {
             "board": board,
             "page": page,
-            "rows": mark_safe("".join(_row_html(row, own=False) for row in rows)),
+            "rows": mark_safe("".join(_row_html(row, scale, own=False) for row in rows)),
+            "scale": scale,
+            "obstacle": boards.obstacle(board),
             "etag": etag,
             "waiting": waiting,
             "may_see_private": may_see_private,
         }
         html = render_to_string("challenges/parts/board.html", context)
-        return html, {row.team_id: row for row in rows}
+        return html, {row.team_id: row for row in rows}, scale
 
     html = _with_own_row(*board.cached(etag, for_everyone), board, request.user)
     if polling:
@@ -56,31 +60,45 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "challenges/leaderboard.html", context)
 
 
-def _with_own_row(html: str, shown: dict[int, Row], board: Board, viewer: access.Viewer) -> str:
+def _with_own_row(
+    html: str, shown: dict[int, Row], scale: Scale | None, board: Board, viewer: access.Viewer
+) -> str:
     """Marked in its place, or pinned below the page if it belongs on another."""
     own = board.cached(f"own:{viewer.pk}", lambda: boards.own_row(board, viewer))
     if own is None:
         return html
     # The page's own copy, since a rank may have moved between the two reads.
     if row := shown.get(own.team_id):
-        return html.replace(_row_html(row, own=False), _row_html(row, own=True))
-    return html.replace("</tbody>", f"</tbody><tfoot>{_row_html(own, own=True)}</tfoot>")
+        return html.replace(_row_html(row, scale, own=False), _row_html(row, scale, own=True))
+    return html.replace("</tbody>", f"</tbody><tfoot>{_row_html(own, scale, own=True)}</tfoot>")
 
 
-def _row_html(row: Row, own: bool) -> str:
-    """In two parts, since one new score moves many ranks and changes nothing else."""
-    start = _part("rank", rank=row.rank, own=own, baseline=row.baseline)
-    return start + _part(
-        "row",
-        own=own,
-        team=row.team,
-        baseline=row.baseline,
-        rise=row.rise,
-        public_rank=row.public_rank,
-        scores=tuple(row.metrics.values()),
-        entries=row.entries,
-        submitted_at=row.submitted_at,
+def _row_html(row: Row, scale: Scale | None, own: bool) -> str:
+    """In parts, since one new score moves many ranks or bars and changes nothing else."""
+    score, *others = row.metrics.values()
+    tied = row.tied_with_leader
+    parts = (
+        _part("rank", rank=row.rank, own=own, baseline=row.baseline),
+        _part(
+            "team_and_score",
+            own=own,
+            team=row.team,
+            baseline=row.baseline,
+            tied=tied and row.rank != 1,
+            rise=row.rise,
+            public_rank=row.public_rank,
+            score=score,
+        ),
+        _part("bar", bar=scale and scale.bar(row), interval=row.interval, tied=tied),
+        _part(
+            "row",
+            baseline=row.baseline,
+            scores=tuple(others),
+            entries=row.entries,
+            submitted_at=row.submitted_at,
+        ),
     )
+    return "".join(parts)
 
 
 @lru_cache(maxsize=10_000)

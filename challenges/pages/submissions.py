@@ -20,8 +20,8 @@ from challenges.refusals import Conflict, Invalid
 from challenges.results import result_of, results_of, team_submissions
 from challenges.standings import final_ids
 from challenges.submitting import submit
-from challenges.validation.requesting import objection
 from challenges.uncertainty.scheduling import pause
+from challenges.validation.requesting import objection
 
 PAGE_RESULTS = 50
 # A page asks soon at first, since most scores take a moment, and then ever less often.

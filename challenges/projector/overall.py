@@ -41,6 +41,7 @@ def overall(slides: Sequence[Slide]) -> Slide | None:
         higher_is_better=True,
         board="overall",
         teams=len(totals),
+        without_intervals=False,
         lines=[Line(key, names[key], round(total), first_with[total]) for total, key in totals],
         revealed=[],
         podium_since=None,

@@ -9,8 +9,9 @@ from challenges.models import Board, Challenge, Team
 from challenges.models.challenge import State
 from challenges.pages.status import status_tag
 from challenges.refusals import NotFound
-from challenges.results import significant
 from challenges.standings import counted_scores
+from challenges.uncertainty.bars import Bar, Scale, scale_for
+from grader.outcomes import significant
 
 MOST_ROWS = 1_000
 RECENT = 8
@@ -25,6 +26,9 @@ class Line:
     rank: int | None
     """None for a baseline."""
     public_rank: int | None = None
+    bar: Bar | None = None
+    tied: bool = False
+    """With the leader."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class Slide:
     """While the clock is stopped."""
     announcement: str = ""
     teams: int = 0
+    without_intervals: bool = False
     lines: list[Line] = field(default_factory=list)
     revealed: list[Line] = field(default_factory=list)
     """During a reveal, the part of the private board that has been shown, from the bottom up."""
@@ -88,11 +93,14 @@ def _build(public: Board) -> Slide:
     if challenge.is_revealed and challenge.revision.private_rows:
         board = _board(challenge.slug, Board.Kind.PRIVATE)
     recent, records = _history(challenge)
+    rows = boards.rows(board, 0, MOST_ROWS)
+    scale = scale_for(rows)
     return replace(
         slide,
         board=board.kind,
         teams=boards.teams(board),
-        lines=list(map(_line, boards.rows(board, 0, MOST_ROWS))),
+        without_intervals=bool(boards.obstacle(board)),
+        lines=[_line_with_bar(row, scale) for row in rows],
         revealed=_revealed(challenge),
         podium_since=challenge.revealed_at if challenge.revealed_rank else None,
         recent=recent,
@@ -113,6 +121,7 @@ def _revealed(challenge: Challenge) -> list[Line]:
     private = _board(challenge.slug, Board.Kind.PRIVATE)
     rows = boards.rows(private, 0, private.size)
     shown = [row for row in rows if row.rank and row.rank >= challenge.revealed_rank]
+    # Without bars or ties, which would tell of those who are still to be shown.
     return list(map(_line, shown[:MOST_ROWS][::-1]))
 
 
@@ -144,6 +153,10 @@ def _history(challenge: Challenge) -> tuple[list[Event], list[Event]]:
 
 def _line(row: Row) -> Line:
     return Line(row.team_id, row.team, row.score, row.rank, row.public_rank)
+
+
+def _line_with_bar(row: Row, scale: Scale | None) -> Line:
+    return replace(_line(row), bar=scale and scale.bar(row), tied=bool(row.tied_with_leader))
 
 
 def _board(slug: str, kind: Board.Kind) -> Board:

@@ -14,7 +14,7 @@ from challenges.admin.rendering import tabs
 from challenges.models import Challenge, Cohort
 from challenges.pages.markdown import to_html
 from challenges.qr import qr_code
-from challenges.results import SIGNIFICANT_DIGITS
+from grader.outcomes import SIGNIFICANT_DIGITS
 from grader.tasks import TASKS
 from grader.wording import megabytes
 
@@ -31,6 +31,13 @@ def score(value: float | None) -> str:
         return "–"
     scientific = f"{value:.{SIGNIFICANT_DIGITS - 1}e}"
     return f"{Decimal(scientific):,f}" if value == 0 or 1e-3 <= abs(value) < 1e12 else scientific
+
+
+@register.filter
+def bound(value: float) -> str:
+    """An interval's end, without zeros that would claim more digits than it has."""
+    text = score(value)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
 @register.filter

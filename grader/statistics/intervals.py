@@ -39,7 +39,7 @@ class Intervals:
             return "This challenge's own metric would have to run a thousand times for each score."
         if len(part.rows) < LEAST_ROWS:
             return f"It takes at least {LEAST_ROWS} rows to tell how much of a score is luck."
-        if blocks and blocks < LEAST_BLOCKS:
+        if blocks and round(blocks) < LEAST_BLOCKS:
             if part.groups is None:
                 return "A forecast's errors come in runs, and these rows hold too few of them."
             return "Rows of one group are alike, and these rows come from too few groups."

@@ -13,6 +13,7 @@ from challenges.authoring.reveal import reveal_closed_challenges
 from challenges.models import Job
 from challenges.outages import release_connection
 from challenges.tasks import work
+from challenges.uncertainty.scheduling import queue_resampling
 from challenges.work.presence import presence
 from heldout.celery import APPS
 
@@ -40,6 +41,7 @@ def start_workers() -> None:
         reveal_closed_challenges()
 
     _repeat(sweep, SWEEP_SECONDS)
+    _repeat(queue_resampling, SWEEP_SECONDS)
     _repeat(presence.beat, settings.LEASE_SECONDS / BEATS_A_LEASE)
 
 

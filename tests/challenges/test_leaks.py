@@ -19,7 +19,7 @@ from challenges.pages.urls import urlpatterns
 from grader import grading
 from tests.courses import enrol, make_course, post_work
 from tests.people import Person
-from tests.toy import LABELS, PIPELINE, ROWS, make_toy, predictions, run_jobs, solution
+from tests.toy import LABELS, PIPELINE, ROWS, make_toy, predictions, resample, run_jobs, solution
 
 PUBLIC = LABELS[:ROWS]
 OTHER_PRIVATE_LABELS = {
@@ -98,11 +98,17 @@ def everything_a_student_gets(private_labels, ending=close):
         responses.append(student.patch("/challenges/toy", daily_limit=None))
         responses.append(student.post("/challenges/toy/reveal"))
         responses.append(student.post("/imports"))
-        own = ("/api/v1/submissions/{}", "/submissions/{}/", "/submissions/{}/file/")
+        own = (
+            "/api/v1/submissions/{}",
+            "/submissions/{}/",
+            "/submissions/{}/file/",
+            "/submissions/{}/?uncertainty",
+        )
         own += ("/submissions/{}/feedback/",)
         own += ("/submissions/{}/validation/", "/api/v1/submissions/{}/validation")
         own += ("/submissions/{}/curve.png",)
         for _ in range(2):
+            resample()
             for path in READS + [pattern.format(pk) for pattern in own for pk in ids]:
                 client = student.api if path.startswith("/api") else student.browser
                 responses += [client.get(path), client.get(path, headers={"HX-Request": "true"})]

@@ -23,6 +23,9 @@ export function showBoard(slide, page) {
   find(".no-teams", board).hidden = isHidden || slide.teams > 0;
   write(find(".kind", board), KINDS[slide.board] ?? "");
   write(find(".metric", board), `${slide.metric} ${slide.higher_is_better ? "↑" : "↓"}`);
+  const hasBars = slide.lines.some(({ bar }) => bar);
+  find(".with-bars", board).hidden = !hasBars;
+  find(".no-bars", board).hidden = !slide.without_intervals;
 
   // The last page is a full one too, and so overlaps the one before.
   const skipped = clamp(page * PER_PAGE, 0, slide.lines.length - SLOTS);
@@ -38,6 +41,7 @@ export function showBoard(slide, page) {
     placeRow(row, slot, isAway);
     row.classList.toggle("pinned", isPinned);
     showLine(row, slide, line);
+    showBar(find(".bar", row), line.bar, hasBars);
   });
   write(find(".range", board), range(slide, ranks));
 }
@@ -52,12 +56,27 @@ function showLine(row, slide, line) {
   const isNewLeader = line.rank === 1 && hasNewLeader(slide);
   fillRow(row, line, {
     score: slide.board === "overall" ? line.score : format.score(line.score),
-    tag: isNewLeader ? "New leader" : line.rank ? "" : "Baseline",
+    tag: isNewLeader ? "New leader" : tagOf(line),
   });
   row.classList.toggle("baseline", !line.rank);
   row.classList.toggle("leader", line.rank === 1);
+  row.classList.toggle("tied", line.tied);
   row.classList.toggle("new-leader", isNewLeader);
   row.classList.toggle("fresh", hasNewScore(slide, line));
+}
+
+function tagOf({ rank, tied }) {
+  if (!rank) return "Baseline";
+  return tied && rank > 1 ? "Tied" : "";
+}
+
+/** A row whose bar is still to come keeps room for it. */
+function showBar(element, bar, hasRoom) {
+  element.hidden = !hasRoom;
+  element.classList.toggle("empty", !bar);
+  if (!bar) return;
+  element.dataset.beyond = bar.beyond;
+  for (const name of ["low", "at", "high"]) element.style.setProperty(`--${name}`, `${bar[name]}%`);
 }
 
 function range(slide, ranks) {

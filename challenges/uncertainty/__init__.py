@@ -1,0 +1,1 @@
+"""How much of each score is luck: intervals, ties with the leader, and real gains."""
