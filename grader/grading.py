@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from grader.custom.scoring import score_private, score_public, screen
+from grader.feedback.disclosure import hints_for
 from grader.matching.submission import read_predictions
 from grader.metrics.metric import Array, Metric, evaluate
 from grader.outcomes import InputError, Outcome, Rejected, Scored, Scores
@@ -48,8 +49,9 @@ def score_predictions(solution: Solution, predictions: Array, notes: Sequence[st
         notes.append(
             note or f"{ranking.title} is undefined on the public rows, so this is not ranked."
         )
+    hints = hints_for(solution, predictions, public)
     if solution.private is None:
-        return Scored(public, None, tuple(notes), public_fault)
+        return Scored(public, None, tuple(notes), public_fault, hints)
 
     try:
         private = scores(solution.private)
@@ -62,7 +64,8 @@ def score_predictions(solution: Solution, predictions: Array, notes: Sequence[st
     except Exception as error:
         private = dict.fromkeys(solution.rules.metrics)
         fault = f"Scoring the private rows raised {type(error).__name__}: {error}"
-    return Scored(public, private, tuple(notes), "\n\n".join(filter(None, (public_fault, fault))))
+    faults = "\n\n".join(filter(None, (public_fault, fault)))
+    return Scored(public, private, tuple(notes), faults, hints)
 
 
 def _willing_metrics(solution: Solution, predictions: Array) -> tuple[list[Metric], list[str]]:

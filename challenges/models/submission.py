@@ -89,6 +89,7 @@ class Score(models.Model):
     public_metrics = models.JSONField(default=dict)
     private_metrics = models.JSONField(default=dict)
     notes = models.JSONField(default=list)
+    hints = models.JSONField(default=list)
     private_fault = models.TextField(blank=True)
     # Whether it has its `Draws`, so that an index can hold the few that do not.
     resampled = models.BooleanField(default=False)

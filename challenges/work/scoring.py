@@ -94,6 +94,7 @@ def as_score(revision: Revision, submission: Submission, scored: Scored) -> Scor
         public_metrics=dict(scored.public),
         private_metrics=dict(private),
         notes=list(scored.notes),
+        hints=list(scored.hints),
         private_fault=scored.private_fault,
     )
 

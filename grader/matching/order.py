@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
@@ -30,6 +31,12 @@ class Excerpt:
     def of(cls, features: Sequence[Column]) -> Excerpt:
         rows = np.random.default_rng(0).permutation(len(features[0]))[:_KEPT_ROWS].copy()
         return cls(rows, tuple(column.take(rows) for column in features))
+
+    @cached_property
+    def orders(self) -> Array:
+        """For each column, its rows sorted by it. Ties stay in their random order."""
+        orders = [np.argsort(_comparable(column), kind="stable") for column in self.columns]
+        return np.array(orders, dtype=np.int16)
 
     def contradictions(self, features: Table, positions: Array) -> list[str]:
         """The names of the columns which show that the rows do not belong at these positions."""

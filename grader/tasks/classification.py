@@ -1,5 +1,6 @@
 """Tell which class a row belongs to."""
 
+from grader.feedback import hints
 from grader.metrics.metric import Kind
 from grader.plots import CLASSIFICATION_PLOT
 from grader.tasks.labels import Labels
@@ -18,4 +19,5 @@ TASK = Task(
     },
     starter=CLASSIFICATION_STARTER,
     plot=CLASSIFICATION_PLOT,
+    hints=(hints.one_class, hints.swapped_labels, hints.classes_out_of_order),
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from grader.feedback import hints
 from grader.metrics.metric import Array, Kind, Objection
 from grader.plots import CLUSTERING_PLOT
 from grader.rules import Rules
@@ -64,5 +65,6 @@ TASK = Task(
     learners={Kind.CLUSTER: "grader.tasks.learners.clusterer:Clusterer"},
     starter=CLUSTERING_STARTER,
     plot=CLUSTERING_PLOT,
+    hints=(hints.clusters_out_of_order,),
     supervised=False,
 )

@@ -1,5 +1,6 @@
 """Continue a series: the test rows come after the training rows."""
 
+from grader.feedback import hints
 from grader.metrics.metric import Kind
 from grader.plots import FORECASTING_PLOT
 from grader.tasks.regression import Quantities
@@ -14,5 +15,6 @@ TASK = Task(
     learners={Kind.NUMBER: "grader.tasks.learners.forecaster:Forecaster"},
     starter=FORECASTING_STARTER,
     plot=FORECASTING_PLOT,
+    hints=(hints.forecast_out_of_order, hints.worse_than_the_mean),
     in_time_order=True,
 )

@@ -22,7 +22,7 @@ class Labels(Answers):
     def __init__(self, examples: Examples, rules: Rules) -> None:
         self._classes = Classes(examples)
         self._from_training = examples.from_training
-        self.classes = self._classes.names
+        self.classes, self.class_sizes = self._classes.names, self._classes.sizes
         self.positive, self.notes = self._classes.positive(rules, matters=False)
 
     def accepts(self, cell: str) -> bool:

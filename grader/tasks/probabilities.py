@@ -28,8 +28,10 @@ class Probabilities(Answers):
         self._classes = Classes(examples)
         self._target = examples.column.name
         self._rules = rules
-        self.classes = self._classes.names
+        self.classes, self.class_sizes = self._classes.names, self._classes.sizes
         self.positive, self.notes = self._classes.positive(rules, matters=True)
+        shares = self.class_sizes / self.class_sizes.sum()
+        self.constant = shares if self.positive is None else shares[self.positive]
 
     def naming(self, target: str) -> str:
         each = f"one column after each class: {listing(self.classes)}."

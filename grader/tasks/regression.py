@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from grader.feedback import hints
 from grader.metrics.metric import Array, Kind
 from grader.plots import REGRESSION_PLOT
 from grader.rules import Rules
@@ -14,7 +15,7 @@ from grader.tasks.task import Answers, Examples, Reading, Task
 class Quantities(Answers):
     def __init__(self, examples: Examples, rules: Rules) -> None:
         values, notes = finite_numbers(examples.column)
-        self._mean = float(values.mean())
+        self.constant = float(values.mean())
         self.notes = () if examples.from_training else notes
 
     def read(self, columns: Sequence[Column]) -> Reading:
@@ -25,7 +26,7 @@ class Quantities(Answers):
         return finite_numbers(column)[0]
 
     def sample(self, target: str, rows: int) -> list[Column]:
-        return [column_of(target, [f"{self._mean:.8g}"] * rows)]
+        return [column_of(target, [f"{self.constant:.8g}"] * rows)]
 
 
 TASK = Task(
@@ -36,4 +37,5 @@ TASK = Task(
     learners={Kind.NUMBER: "grader.tasks.learners.regressor:Regressor"},
     starter=REGRESSION_STARTER,
     plot=REGRESSION_PLOT,
+    hints=(hints.numbers_out_of_order, hints.worse_than_the_mean),
 )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from grader.feedback.hints import Hint
 from grader.metrics.metric import Array, Kind, Objection
 from grader.outcomes import InputError
 from grader.plots import TrainingPlot
@@ -60,7 +61,10 @@ class Answers(ABC):
     """What counts as a prediction in one challenge. Made from published things alone."""
 
     classes: tuple[str, ...] = ()
+    class_sizes: Array = np.empty(0, dtype=int)
     positive: int | None = None
+    constant: Array | float = np.nan
+    """The best guess that is the same for every row: the mean, or the shares of the classes."""
     notes: tuple[str, ...] = ()
 
     @abstractmethod
@@ -103,6 +107,8 @@ class Task:
     starter: str
     """A pipeline's source that works on any table of this task."""
     plot: TrainingPlot
+    hints: tuple[Hint, ...]
+    """The most telling first."""
     supervised: bool = True
     """Whether the training rows come with the target."""
     in_time_order: bool = False
