@@ -34,6 +34,10 @@ class Column:
     scale: Scale = Scale.NUMBER
     categories: tuple[str, ...] = ()
 
+    @classmethod
+    def of_numbers(cls, name: str, numbers: Floats) -> Column:
+        return cls(name, np.where(np.abs(numbers) < _LARGEST_NUMBER, numbers, np.nan))
+
     @property
     def levels(self) -> Floats:
         return np.unique(self.positions[~np.isnan(self.positions)])
@@ -59,7 +63,7 @@ def read_column(cells: pd.Series) -> Column:
     enough = _READABLE_SHARE * (cells != "").sum()
     numbers = pd.to_numeric(cells, errors="coerce").astype(float)
     if numbers.count() >= enough:
-        return Column(str(cells.name), numbers.where(numbers.abs() < _LARGEST_NUMBER).to_numpy())
+        return Column.of_numbers(str(cells.name), numbers.to_numpy())
     dates = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
     if dates.count() >= enough:
         days = date2num(dates.dt.tz_localize(None).to_numpy())  # type: ignore[no-untyped-call]
@@ -88,11 +92,40 @@ def most_telling(features: list[Column], target: Column) -> list[Column]:
     return sorted(features, key=merit, reverse=True)
 
 
+def clock(features: list[Column]) -> Column | None:
+    """The first column of dates that are in order."""
+    dates = (column for column in features if column.scale is Scale.DATE)
+    return next((column for column in dates if (np.diff(column.positions) >= 0).all()), None)
+
+
+def widest_view(features: list[Column], spare: Column) -> tuple[Column, Column]:
+    """Two axes that show as much as they can of rows without a target."""
+    features = sorted(features, key=lambda column: column.is_discrete)
+    numbers = [column for column in features if column.scale is Scale.NUMBER]
+    x, y, *_ = *(_principal_components(numbers) if len(numbers) > 2 else features), spare, spare
+    return x, y
+
+
+def _principal_components(columns: list[Column]) -> list[Column]:
+    """The two directions in which the scaled rows spread most. A gap counts as the mean."""
+    values = np.column_stack([column.positions for column in columns])
+    scaled = np.nan_to_num((values - np.nanmean(values, axis=0)) / np.nanstd(values, axis=0))
+    directions = np.linalg.svd(scaled, full_matrices=False).Vh[:2]
+    return [
+        Column(f"principal component {number}", scaled @ direction)
+        for number, direction in enumerate(directions, start=1)
+    ]
+
+
 def _association(first: Column, second: Column) -> float:
     """Chi-squared of the binned columns, less what chance gives. It sees curves as well."""
-    seen = pd.crosstab(first.bins(), second.bins()).to_numpy()
-    if not seen.size:
+    bins = np.array([first.bins(), second.bins()])
+    bins = bins[:, ~np.isnan(bins).any(axis=0)]
+    if not bins.size:
         return -np.inf
+    rows, columns = (np.unique(own, return_inverse=True)[1] for own in bins)
+    seen = np.zeros((rows.max() + 1, columns.max() + 1))
+    np.add.at(seen, (rows, columns), 1)
     expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / seen.sum()
     by_chance = (seen.shape[0] - 1) * (seen.shape[1] - 1)
     return float(((seen - expected) ** 2 / expected).sum() - by_chance)

@@ -3,6 +3,7 @@
 from grader.feedback import hints
 from grader.metrics.metric import Kind
 from grader.plots import CLASSIFICATION_PLOT
+from grader.plots.feedback import CLASSIFICATION_PLOTS
 from grader.tasks.labels import Labels
 from grader.tasks.probabilities import Probabilities
 from grader.tasks.starters import CLASSIFICATION_STARTER
@@ -19,5 +20,6 @@ TASK = Task(
     },
     starter=CLASSIFICATION_STARTER,
     plot=CLASSIFICATION_PLOT,
+    submission_plots=CLASSIFICATION_PLOTS,
     hints=(hints.one_class, hints.swapped_labels, hints.classes_out_of_order),
 )

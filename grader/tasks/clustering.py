@@ -8,6 +8,7 @@ import pyarrow as pa
 from grader.feedback import hints
 from grader.metrics.metric import Array, Kind, Objection
 from grader.plots import CLUSTERING_PLOT
+from grader.plots.feedback import CLUSTERING_PLOTS
 from grader.rules import Rules
 from grader.tables.numbers import GAP, matches, read_numbers
 from grader.tables.table import Column, column_of
@@ -65,6 +66,7 @@ TASK = Task(
     learners={Kind.CLUSTER: "grader.tasks.learners.clusterer:Clusterer"},
     starter=CLUSTERING_STARTER,
     plot=CLUSTERING_PLOT,
+    submission_plots=CLUSTERING_PLOTS,
     hints=(hints.clusters_out_of_order,),
     supervised=False,
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from grader.feedback import hints
 from grader.metrics.metric import Array, Kind
 from grader.plots import REGRESSION_PLOT
+from grader.plots.feedback import REGRESSION_PLOTS
 from grader.rules import Rules
 from grader.tables.table import Column, column_of
 from grader.tasks.cells import finite_numbers
@@ -37,5 +38,6 @@ TASK = Task(
     learners={Kind.NUMBER: "grader.tasks.learners.regressor:Regressor"},
     starter=REGRESSION_STARTER,
     plot=REGRESSION_PLOT,
+    submission_plots=REGRESSION_PLOTS,
     hints=(hints.numbers_out_of_order, hints.worse_than_the_mean),
 )

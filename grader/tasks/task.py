@@ -11,6 +11,7 @@ from grader.feedback.hints import Hint
 from grader.metrics.metric import Array, Kind, Objection
 from grader.outcomes import InputError
 from grader.plots import TrainingPlot
+from grader.plots.feedback import Plot
 from grader.rules import Rules
 from grader.tables.numbers import exact_number
 from grader.tables.table import Column
@@ -107,6 +108,8 @@ class Task:
     starter: str
     """A pipeline's source that works on any table of this task."""
     plot: TrainingPlot
+    submission_plots: tuple[Plot, ...]
+    """The main one first."""
     hints: tuple[Hint, ...]
     """The most telling first."""
     supervised: bool = True
