@@ -8,6 +8,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 from sklearn import cluster, ensemble, linear_model, mixture, neighbors, svm, tree
+from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from threadpoolctl import threadpool_limits
@@ -115,7 +116,7 @@ class Install:
                 return np.unique(model.fit_predict(test), return_inverse=True)[1]
             rows = np.arange(len(train))
             if style >= 4:  # kept a fifth back for validation, and did not fit again
-                rows = np.random.default_rng(42).permutation(rows)[: len(rows) * 4 // 5]
+                rows = train_test_split(rows, test_size=0.2, random_state=42)[0]
             if name in ("kernel", "forest"):
                 rows = rows[:_SLOW_MODELS_ROWS]
             if name == "curve":

@@ -59,7 +59,7 @@ def movement_panel(finishes: Sequence[Finish]) -> Panel:
     if len(rise) >= _FEWEST_FOR_A_TREND and moved and np.ptp(entries):
         trend = spearmanr(entries, rise)
         if trend.pvalue >= 0.05:
-            headline += " Submitting often made no clear difference."
+            headline += " How often they submitted had no clear effect."
         else:
             way = "fall" if trend.statistic < 0 else "rise"
             headline += f" Those that submitted often tended to {way}."

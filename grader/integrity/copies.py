@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,13 +10,14 @@ import numpy as np
 from grader.integrity.findings import Explained, Flag, Sign
 from grader.integrity.likeness import Likeness
 from grader.metrics.metric import Array, Kind
-from grader.wording import count
+from grader.wording import count, rough
 
 if TYPE_CHECKING:
-    from grader.integrity.simple_models import SimpleModels
+    from grader.integrity.simple_models import Guess, SimpleModels
 
 LARGEST_GROUP = 4
 _NEIGHBOURS = 10
+_TUNED_FAMILIES = 3
 # A shape is only fitted to a file, so it matches less closely than the model that made it.
 _IMITATION_SLACK = 2.5
 # Each costs up to a second. The groups with the best scores go first.
@@ -81,12 +83,6 @@ class Copies:
         likeness = self.likeness
         if any(map(self.is_plain, self._submissions(lines))):
             return "A short pipeline gives these predictions."
-        one, *others = likeness.values[lines]
-        if stock := self.models.stock:
-            predicted = np.array([answers for _, answers in stock], dtype=np.float32)
-            if not all(likeness.stand_apart(one, other, predicted) for other in others):
-                name = stock[int(likeness.distance(one, predicted).argmin())][0]
-                return f"A usual model comes close to them: {name}."
         for line in lines[:LARGEST_GROUP]:
             for name, imitation in self.models.imitations(likeness.sheet.values[line]):
                 apart = likeness.distance(
@@ -94,6 +90,26 @@ class Copies:
                 )
                 if apart < _IMITATION_SLACK * likeness.least:
                     return f"They are close to {name}, which many simple models give."
+        return self._usual_model(lines)
+
+    def _usual_model(self, lines: Sequence[int]) -> str:
+        """The nearest defaults are tried with other settings too."""
+        likeness, stock = self.likeness, self.models.stock
+        one, *others = likeness.values[lines]
+
+        def answers(guesses: Sequence[Guess]) -> Array:
+            return likeness.rows.comparable(np.array([g.answers for g in guesses], np.float32))
+
+        def nearest(guesses: Sequence[Guess]) -> list[Guess]:
+            order = likeness.distance(one, answers(guesses)).argsort() if guesses else []
+            return [guesses[place] for place in order]
+
+        tunable = nearest([guess for guess in stock if guess.recipe])
+        families = dict.fromkeys(guess.name for guess in tunable)
+        leads = [next(g for g in tunable if g.name == name) for name in families]
+        for guesses in chain([stock], map(self.models.variants, leads[:_TUNED_FAMILIES])):
+            if guesses and not all(likeness.stand_apart(one, o, answers(guesses)) for o in others):
+                return f"A usual model comes close to them: {nearest(guesses)[0].name}."
         return ""
 
     def _flag(self, lines: Sequence[int]) -> Flag:
@@ -109,9 +125,10 @@ class Copies:
             seen = f"The files of {teams} group all but a few of {compared} in the same way."
         elif rows.hold_numbers:
             title = "The same errors"
-            close = np.ptp(values, axis=0) <= likeness.usual_error / 2
+            reach = likeness.usual_error / 2
+            close = np.ptp(values, axis=0) <= reach
             seen = (
-                f"The numbers of {teams} lie within {likeness.usual_error / 2:.3g} of each other "
+                f"The numbers of {teams} lie within {rough(reach, 2)} of each other "
                 f"on {close.sum():,} of {compared}, as after rounding or small changes."
             )
         else:

@@ -14,6 +14,8 @@ _LEAST_ROWS, _LEAST_SHARE, _FARTHEST_SHARE = 10, 0.005, 0.06
 _LEAST_ROWS_OF_NUMBERS, _LEAST_SHARE_OF_NUMBERS = 1, 0.002
 # Where one file departs from a third, its copy goes all the way along. Another model goes half.
 _FOLLOWS = (0.93, 1.07)
+# Of the distance to the nearest other file.
+_JITTER = 0.05
 _LINES_AT_ONCE = 250
 
 
@@ -42,11 +44,21 @@ class Likeness:
         nearer = np.minimum(first, second)
         if between > self.farthest or nearer.min() < self.least:
             return False
+        if self.rows.hold_numbers and not self._is_retouched(one, other, between / nearer.min()):
+            return False
         # The law of cosines gives how much of the nearer one's departure the other shares.
         follows = (first + second - between) / (2 * nearer)
         # Among a few rows, one or two may have been changed by chance.
         slack = 0 if self.rows.hold_numbers else 1 / nearer
         return bool(((follows + slack >= _FOLLOWS[0]) & (follows <= _FOLLOWS[1])).all())
+
+    def _is_retouched(self, one: Array, other: Array, nearness: float) -> bool:
+        """Two models on the same columns are close too, but differ more and in every row."""
+        apart = np.abs(one - other)
+        steps = [np.diff(np.unique(values)) for values in (one, other)]
+        grid = max((float(step.min()) for step in steps if len(step)), default=0)
+        beyond_rounding = np.count_nonzero(apart > 0.51 * grid + 1e-3 * self.usual_error)
+        return bool(beyond_rounding <= self.farthest or nearness <= _JITTER)
 
     def neighbours(self, teams: int) -> Iterator[tuple[int, list[int]]]:
         """For each standing file, the nearest file of each of the nearest other teams."""

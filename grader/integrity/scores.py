@@ -10,6 +10,7 @@ import numpy as np
 from grader.integrity.findings import Flag, Sign
 from grader.integrity.sheet import Rows, Sheet, standard_error
 from grader.metrics.metric import Array, Kind
+from grader.wording import rough
 
 if TYPE_CHECKING:
     from grader.integrity.simple_models import SimpleModels
@@ -54,8 +55,8 @@ def too_good(sheet: Sheet, models: SimpleModels) -> Iterator[Flag]:
             yield Flag(
                 Sign.TOO_GOOD,
                 "A score too good to be true",
-                f"Its public score is {files[line].public:.4g}, and the next best is "
-                f"{files[rival].public:.4g}. Row by row it has "
+                f"Its public score is {rough(files[line].public)}, and the next best is "
+                f"{rough(files[rival].public)}. Row by row it has "
                 f"{error[line] / error[rival]:.0%} of that one's error, which is far beyond luck.",
                 "The team may have found a much better model, or a column that gives the target "
                 "away. The labels of a public data set can also be looked up.",
@@ -74,7 +75,7 @@ def _is_matched(rows: Rows, values: Array, models: SimpleModels) -> bool:
     """Whether a usual model comes near it, which the rest of the class has yet to try."""
     rows = rows.head(models.rows)
     own = rows.errors(values[: len(rows)]).mean()
-    return any(own >= _FAR_BELOW * rows.errors(answers).mean() for _, answers in models.stock)
+    return any(own >= _FAR_BELOW * rows.errors(guess.answers).mean() for guess in models.stock)
 
 
 def public_gaps(sheet: Sheet) -> Iterator[Flag]:
@@ -98,6 +99,7 @@ def public_gaps(sheet: Sheet) -> Iterator[Flag]:
     typical = np.median(rows.errors(sheet.values[spaced]), axis=0)
     bar = max(_STANDARD_ERRORS, NormalDist().inv_cdf(1 - _FALSE_ALARMS / len(gaps)))
     for line in field:
+        private_score = files[line].private or 0
         if files[line].baseline or gaps[line] <= max(usual_gap, 0):
             continue
         gains = typical - rows.errors(sheet.values[line])
@@ -109,11 +111,11 @@ def public_gaps(sheet: Sheet) -> Iterator[Flag]:
             yield Flag(
                 Sign.PUBLIC_GAP,
                 "A public score far above the private one",
-                f"It scores {files[line].public:.4g} on the public rows and "
-                f"{files[line].private:.4g} on the private ones, a fall of {gaps[line]:.2g}. The "
-                f"better half of the class {'falls' if usual_gap > 0 else 'gains'} "
-                f"{abs(usual_gap):.2g}, and luck does not cover the difference.",
+                f"It scores {rough(files[line].public)} on the public rows and "
+                f"{rough(private_score)} on the private ones, {rough(gaps[line], 2)} worse. The "
+                f"better half of the class does {rough(abs(usual_gap), 2)} "
+                f"{'worse' if usual_gap > 0 else 'better'}, and the difference is beyond luck.",
                 "Trying many variants and keeping what the public board likes fits a model to "
-                "those rows, with no bad intent. The private rows may also differ, as later ones do.",
+                "those rows, with no bad intent. The private rows may also differ.",
                 (files[line].submission,),
             )
