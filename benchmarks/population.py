@@ -1,5 +1,7 @@
 """Boards of any size, filled with made-up scores. Django must be set up first."""
 
+import time
+
 import numpy as np
 
 SUBMISSIONS_EACH = 10
@@ -22,6 +24,8 @@ def populate(sizes: dict[str, int], viewers: int) -> list[Headers]:
         with transaction.atomic():
             _enter(slug, users[:size])
 
+    _await_ties()
+
     headers = []
     for user in users[:viewers]:
         browser = Client()
@@ -35,16 +39,28 @@ def populate(sizes: dict[str, int], viewers: int) -> list[Headers]:
     return headers
 
 
+def _await_ties() -> None:
+    """From the site's own workers, which must not still be at it while something is timed."""
+    from django.db.models import F
+
+    from challenges.models import Board
+
+    while Board.objects.filter(version__gt=F("resampled")).exists():
+        time.sleep(0.1)
+
+
 def _enter(slug: str, users: list) -> None:
     from datetime import timedelta
 
     from django.utils import timezone
 
-    from challenges.models import Challenge, Member, Score, Submission, Team
+    from challenges.models import Challenge, Draws, Member, Score, Submission, Team
     from challenges.standings import update_standings
     from challenges.teams.naming import named
     from challenges.work.scoring import as_score
     from grader.outcomes import Scored
+    from grader.statistics.bootstrap import DRAWS
+    from grader.statistics.ties import Drawn
 
     rng, then = np.random.default_rng(0), timezone.now() - timedelta(days=1)
     challenge = Challenge.objects.get(slug=slug)
@@ -62,7 +78,7 @@ def _enter(slug: str, users: list) -> None:
             for team, user in zip(teams, users, strict=True)
         )
         draws = rng.uniform(0.4, 0.7, (len(submissions), 2, len(names))).tolist()
-        Score.objects.bulk_create(
+        scores = Score.objects.bulk_create(
             as_score(
                 challenge.revision,
                 submission,
@@ -70,4 +86,15 @@ def _enter(slug: str, users: list) -> None:
             )
             for submission, parts in zip(submissions, draws, strict=True)
         )
+        Draws.objects.bulk_create(
+            Draws(
+                score=score,
+                public=Drawn.of(0, rng.normal(0, 0.01, DRAWS)).packed,
+                private=Drawn.of(0, rng.normal(0, 0.01, DRAWS)).packed,
+                public_interval=[round(score.public + side, 3) for side in (-0.02, 0.02)],
+                private_interval=[round(score.private + side, 3) for side in (-0.02, 0.02)],
+            )
+            for score in scores
+        )
+    Score.objects.filter(draws__isnull=False, resampled=False).update(resampled=True)
     update_standings(challenge)

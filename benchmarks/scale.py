@@ -40,7 +40,9 @@ def record_a_score(slug: str, rng: random.Random) -> float:
 
     challenge = Challenge.objects.select_related("revision").get(slug=slug)
     team = challenge.teams.get(name=f"team{rng.randrange(SIZES[slug])}")
-    submission = Submission.objects.create(team=team, received_at=timezone.now())
+    submission = Submission.objects.create(
+        team=team, received_at=timezone.now(), predictions=challenge.sample.name
+    )
     scores = dict.fromkeys(challenge.revision.metric_names, rng.uniform(0.4, 0.75))
     start = time.perf_counter()
     with transaction.atomic():

@@ -52,7 +52,7 @@ def test_the_page_draws_bars_and_marks_ties(toy, student):
     enter(best=27, close=25, far=6)
     resample()
     page = student.page("/c/toy/leaderboard/")
-    assert (page.count('<svg class="bar"'), page.count("with leader<")) == (4, 1)
+    assert (page.count('<svg class="bar"'), page.count("Tied with the leader")) == (4, 1)
     lines = student.browser.get("/c/toy/projector/?json").json()["slides"][0]["lines"]
     assert [line["tied"] for line in lines] == [True, True, False, False]
     assert (lines[0]["bar"]["high"], lines[-1]["bar"]["low"]) == (100, 0)

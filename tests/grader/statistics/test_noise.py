@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -73,6 +74,21 @@ def test_a_forecasts_runs_of_errors_count_as_more_noise():
         for task in ("forecasting", "regression")
     )
     assert in_runs > 2.5 * one_by_one
+
+
+def test_rows_of_one_group_count_as_more_noise_and_never_as_less():
+    rng = np.random.default_rng(0)
+    truth = rng.normal(size=800)
+    solution = board(truth, "rmse", task="regression")
+    baseline = upload(truth + np.repeat(rng.normal(size=40), 20))
+
+    def eased(groups):
+        return allowance(
+            replace(solution, public=replace(solution.public, groups=groups)), baseline
+        )
+
+    assert eased(np.arange(400) // 20).public > 2.5 * eased(None).public
+    assert eased(np.zeros(400, dtype=int)) == eased(None)
 
 
 CASES = {
