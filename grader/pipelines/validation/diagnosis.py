@@ -12,9 +12,9 @@ from grader.pipelines.validation.summary import score_pairs, scored
 
 # Student's t at 97.5%, by the number of folds. With two, next to nothing is beyond noise.
 _T = {2: 12.706, 3: 4.303, 4: 3.182, 5: 2.776}
-# Every model does a little better on its own rows. A gap matters from this share of the way
-# between a constant guess and the best score in sight.
-_MATTERS = 0.1
+# What a difference must come to, as a share of the way from a constant guess to the best score
+# in sight. Overfitting needs more, since every model does a little better on its own rows.
+_OVER, _UNDER = 0.1, 0.05
 
 
 class Diagnosis(StrEnum):
@@ -34,14 +34,17 @@ def diagnose(
     sign = 1 if metric.higher_is_better else -1
     training, validation = ([sign * s for s in each] for each in score_pairs(fits, metric.name))
     guess, best = sign * mean(guesses), -math.inf if baseline is None else sign * baseline
-    matters = _MATTERS * max(mean(training) - guess, best - guess, 0)
-    gaps = [seen - unseen for seen, unseen in zip(training, validation, strict=True)]
-
-    if mean(training) > guess and mean(gaps) > max(matters, _noise(gaps)):
+    learnt = mean(training) - guess
+    way = max(learnt, best - guess)
+    if way <= 0:
+        return None
+    # One wild fold, as a high polynomial gives, would otherwise hide the gap in its own noise.
+    gaps = [min(seen - unseen, way) for seen, unseen in zip(training, validation, strict=True)]
+    if learnt > way / 2 and mean(gaps) > max(_OVER * way, _noise(gaps)):
         return Diagnosis.OVERFITTING
     # The baseline's score has the noise of the public rows.
     noise = _noise(validation) * math.sqrt(1 + 1 / public_share)
-    if best - mean(training) > max(matters, noise):
+    if best - mean(training) > max(_UNDER * way, noise):
         return Diagnosis.UNDERFITTING
     return None
 

@@ -16,6 +16,7 @@ from grader.pipelines import PRELOAD, Verdict, load_dataset
 from grader.publishing import prepare
 from grader.rules import Rules
 from grader.sandbox import Sandbox
+from grader.structure import UNSTATED
 
 _HOMES = {name: estimator.__module__ for name, estimator in all_estimators()} | {
     "make_pipeline": "sklearn.pipeline",
@@ -57,15 +58,15 @@ def notebook(*cells):
 
 
 @cache
-def _blueprint(slug):
+def blueprint_of(slug):
     return BUILTINS[slug](np.random.default_rng(0))
 
 
 @cache
 def builtin(slug, *metrics):
-    drawn = _blueprint(slug)
+    drawn = blueprint_of(slug)
     rules = Rules(drawn.rules.task, metrics) if metrics else drawn.rules
-    return _published(drawn.train, drawn.test, drawn.solution, rules)
+    return _published(drawn.train, drawn.test, drawn.solution, rules, drawn.structure)
 
 
 def dataset_of(train, test, truth, rules, ids="id"):
@@ -77,8 +78,8 @@ def dataset_of(train, test, truth, rules, ids="id"):
     return _published(*(t.to_csv(index=False).encode() for t in (train, test, solution)), rules)
 
 
-def _published(train, test, solution, rules):
-    publication = prepare(train, test, solution, rules)
+def _published(train, test, solution, rules, structure=UNSTATED):
+    publication = prepare(train, test, solution, rules, structure)
     return load_dataset(publication.loaded, publication.train, publication.test)
 
 
