@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from challenges.models import Challenge, Score, Submission, Validation
-from challenges.results import result_of, significant
+from challenges.results import result_of
 from challenges.validation.requesting import objection
 from grader.metrics.metric import Metric
+from grader.outcomes import significant
 from grader.pipelines.validation.diagnosis import Diagnosis, diagnose, in_words
 from grader.pipelines.validation.fits import steps_left
 from grader.pipelines.validation.fitting import validation_metrics

@@ -82,7 +82,7 @@ def _manifest(bundle: Bundle) -> Manifest:
 def _split_table(structure: Structure) -> SplitTable | None:
     if not structure.kind:
         return None
-    return SplitTable(by=structure.kind.value, column=structure.column, listed=bool(structure.keys))
+    return SplitTable(by=structure.kind, column=structure.column, listed=bool(structure.keys))
 
 
 def _custom_table(custom: CustomMetric) -> CustomMetricTable:

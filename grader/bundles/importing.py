@@ -10,7 +10,7 @@ from grader.bundles.manifest import Manifest, read_manifest
 from grader.bundles.text import read_text, slug_of
 from grader.outcomes import InputError
 from grader.rules import CUSTOM, CustomMetric, Rules
-from grader.structure import UNSTATED, SplitKind, Structure
+from grader.structure import UNSTATED, Structure
 from grader.wording import blaming, listing, quote
 
 
@@ -95,7 +95,7 @@ def _structure(manifest: Manifest, files: Mapping[str, bytes]) -> Structure:
     if not (split := manifest.split):
         return UNSTATED
     keys = _named(files, names.KEYS) if split.listed else None
-    return Structure(SplitKind(split.by), split.column, keys)
+    return Structure(split.by, split.column, keys)
 
 
 def _named(files: Mapping[str, bytes], name: str) -> bytes:

@@ -1,13 +1,14 @@
 """challenge.toml and its keys."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from grader.bundles import names
 from grader.bundles.toml import Table, read_toml
 from grader.rules import DEFAULT_MAX_CLUSTERS
+from grader.structure import SplitKind
 
 FORMAT = 1
 
@@ -31,7 +32,7 @@ class RulesTable(Table):
 
 
 class SplitTable(Table):
-    by: Literal["stratified", "group", "time"]
+    by: SplitKind = Field(strict=False)
     column: str | None = None
     listed: bool = False
     """Whether split.csv lists each row's group or time."""

@@ -16,28 +16,20 @@ def draw_learning_curve(
 ) -> bytes:
     """`rows` rise, so the last point is the cross-validation itself."""
     canvas = Canvas(dark)
-    axes, (accent, second, *_) = canvas.axes, canvas.theme.colours
+    axes = canvas.axes
     reach = _WILD * max(abs(training[-1]), abs(validation[-1]), spread[-1]) or 1
     band = np.clip([validation - spread, validation + spread], -2 * reach, 2 * reach)
     training, validation = (np.clip(each, -2 * reach, 2 * reach) for each in (training, validation))
 
-    canvas.line(Column("Rows fitted on", rows), Column(metric, validation))
-    held_out = axes.lines[0]
-    held_out.set(linewidth=2.5, marker="o", markersize=8)
-    axes.fill_between(rows, band[0], band[1], color=accent, alpha=0.18, linewidth=0)
-    [seen] = axes.plot(rows, training, "^--", color=second, linewidth=2.5, markersize=9)
+    axes.fill_between(rows, band[0], band[1], color=canvas.theme.colours[0], alpha=0.18, lw=0)
+    held_out, seen = canvas.curve(rows, validation, 0), canvas.curve(rows, training, 1)
+    held_out.set(marker="o", markersize=8)
+    seen.set(marker="^", markersize=9)
+    canvas.label_axes(Column("Rows fitted on", rows), Column(metric, validation))
 
     tame = abs(validation) <= reach
     shown = np.concatenate([training[abs(training) <= reach], band[:, tame].ravel()])
     margin = _MARGIN * (np.ptp(shown) or reach / _WILD)
     axes.set(xlim=(0, rows[-1] * 1.04), ylim=(shown.min() - margin, shown.max() + margin))
-    canvas.figure.legend(
-        [seen, held_out],
-        ["Training", "Validation"],
-        loc="outside upper center",
-        ncols=2,
-        frameon=False,
-        labelcolor=canvas.theme.text,
-        fontsize=axes.xaxis.label.get_fontsize(),
-    )
+    canvas.legend([(seen, "Training"), (held_out, "Validation")], above=True)
     return canvas.png()
