@@ -1,13 +1,11 @@
 """The list of challenges, and one challenge's own page."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from urllib.parse import quote
 
 from django.db.models import Count
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
 from challenges import access, boards, files
@@ -65,22 +63,6 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, slug: str, name: str) -> FileResponse:
     return files.download(access.find_download(request.user, slug, name), name)
-
-
-@require_safe
-def training_plot(request: HttpRequest, slug: str) -> HttpResponse:
-    challenge = access.find_challenge(request.user, slug)
-    revision, dark = challenge.revision, "dark" in request.GET
-    png = _draw(challenge.train.name, revision.task, revision.id_column, revision.target, dark)
-    response = HttpResponse(png, content_type="image/png")
-    patch_cache_control(response, private=True, max_age=3600)
-    return response
-
-
-@lru_cache(maxsize=128)
-def _draw(train: str, task: str, id_column: str, target: str, dark: bool) -> bytes:
-    """A stored file never changes under its name."""
-    return TASKS[task].plot.render(files.read(train), id_column, target, dark)
 
 
 def _requirements(revision: Revision) -> Iterator[str]:

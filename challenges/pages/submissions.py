@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from challenges import access, boards, files
+from challenges.feedback.plots import gallery_of
 from challenges.models import Board, Challenge, Submission
 from challenges.picks import set_picked
 from challenges.quota import attempts
@@ -125,6 +126,7 @@ def _result_card(request: HttpRequest, submission: Submission) -> HttpResponse:
         if "uncertainty" in request.GET:
             return render(request, "challenges/parts/uncertainty.html", context)
         context |= entry_context(request.user, challenge)
+        context["plot"] = next(iter(gallery_of(challenge, outcome).ready), None)
         context["can_validate"] = not objection(submission)
         if board and access.students_see(challenge, board.kind):
             context |= {"own": boards.own_row(board, request.user), "teams": boards.teams(board)}

@@ -1,10 +1,13 @@
-"""Lets a few requests work at a time, while others wait for a slow client's upload."""
+"""Lets a few requests work at a time, while others wait for a slow client's upload or a plot."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import IO
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from challenges.feedback.easel import STEP_ASIDE
 from challenges.outages import release_connection
 
 
@@ -17,12 +20,24 @@ def taking_turns(site: WSGIApplication, at_once: int, polls_at_once: int = 1) ->
         is_poll = environ["REQUEST_METHOD"] == "GET" and "HTTP_HX_REQUEST" in environ
         turns = polls if is_poll else requests
         environ["wsgi.input"] = _Body(environ["wsgi.input"], turns)
+        environ[STEP_ASIDE] = partial(_stepping_aside, turns)
         with turns:
             response = site(environ, start_response)
             release_connection()  # Django would keep it until a download's last byte has left
         return response
 
     return application
+
+
+@contextmanager
+def _stepping_aside(turns: threading.Semaphore) -> Iterator[None]:
+    # A pool has only as many connections as there are turns.
+    release_connection()
+    turns.release()
+    try:
+        yield
+    finally:
+        turns.acquire()
 
 
 class _Body:
@@ -32,16 +47,9 @@ class _Body:
         self._stream, self._turns = stream, turns
 
     def read(self, size: int) -> bytes:
-        return self._wait(self._stream.read, size)
+        with _stepping_aside(self._turns):
+            return self._stream.read(size)
 
     def readline(self, size: int) -> bytes:
-        return self._wait(self._stream.readline, size)
-
-    def _wait(self, read: Callable[[int], bytes], size: int) -> bytes:
-        # A pool has only as many connections as there are turns.
-        release_connection()
-        self._turns.release()
-        try:
-            return read(size)
-        finally:
-            self._turns.acquire()
+        with _stepping_aside(self._turns):
+            return self._stream.readline(size)

@@ -104,7 +104,10 @@ def everything_a_student_gets(private_labels, ending=close):
             "/submissions/{}/file/",
             "/submissions/{}/?uncertainty",
         )
-        own += ("/submissions/{}/feedback/",)
+        own += ("/submissions/{}/feedback/", "/submissions/{}/confusion/")
+        own += ("/api/v1/submissions/{}/plots", "/api/v1/submissions/{}/confusion")
+        own += ("/submissions/{}/plots/confusion.png", "/submissions/{}/plots/roc.png")
+        own += ("/api/v1/submissions/{}/plots/predictions.png",)
         own += ("/submissions/{}/validation/", "/api/v1/submissions/{}/validation")
         own += ("/submissions/{}/curve.png",)
         for _ in range(2):

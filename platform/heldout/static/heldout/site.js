@@ -31,6 +31,35 @@ for (const clock of document.querySelectorAll("[data-seconds-left]")) {
   setInterval(tick, 500);
 }
 
+// Plots -----------------------------------------------------------------------------------------
+
+// When a whole room asks at once, the site turns some away. They ask again, ever more slowly.
+const PLOT_TRIES = 12;
+
+function settlePlot(image) {
+  if (image.naturalWidth) {
+    image.dataset.drawn = "";
+    return;
+  }
+  const tries = (image.dataset.tries = Number(image.dataset.tries ?? 0) + 1);
+  image.dataset.alt ??= image.alt;
+  image.alt = tries < PLOT_TRIES ? "Waiting for this plot…" : "Reload the page for this plot.";
+  if (tries >= PLOT_TRIES) return;
+  const askAgain = () => {
+    image.alt = image.dataset.alt;
+    image.src = image.getAttribute("src");
+  };
+  setTimeout(askAgain, tries * (1000 + 2000 * Math.random()));
+}
+
+for (const type of ["load", "error"]) {
+  const settle = ({ target }) => target.matches?.(".plot img") && settlePlot(target);
+  document.addEventListener(type, settle, true);
+}
+for (const image of document.querySelectorAll(".plot img")) {
+  if (image.complete && image.currentSrc) settlePlot(image);
+}
+
 // Forms -----------------------------------------------------------------------------------------
 
 // On a slow network, people tap again.
