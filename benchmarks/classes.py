@@ -130,7 +130,7 @@ class Install:
         known = both[: len(train)]
         both = both.fillna(known.mean() if style % 2 else known.median()).astype(float)
         if style % 2:
-            both = (both - known.mean()) / known.std().replace(0, 1)
+            both[:] = StandardScaler().fit(both[: len(train)]).transform(both)
         return both[: len(train)].to_numpy(), both[len(train) :].to_numpy()
 
     def _forecast(self, model, style: int) -> np.ndarray:

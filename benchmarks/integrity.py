@@ -145,10 +145,15 @@ def simulate(install: Install, rng, teams=TEAMS) -> Counter:
 def simulate_many(slug: str, classes: int, first_seed: int = 0, teams=TEAMS) -> Counter:
     install = Install(slug, first_seed)
     # Every inspection here would fit the same models to the same rows.
-    made, make = {}, simple_models.SimpleModels
+    made, make = [], simple_models.SimpleModels
 
     def once(rows, load):
-        return made.get(slug) or made.setdefault(slug, make(rows, load))
+        if not made:
+            made.append(models := make(rows, load))
+            imitate = models.imitations
+            known = cache(lambda raw: list(imitate(np.frombuffer(raw, np.float32))))
+            models.imitations = lambda values: known(values.tobytes())
+        return made[0]
 
     with mock.patch.object(simple_models, "SimpleModels", once):
         seeds = range(first_seed, first_seed + classes)

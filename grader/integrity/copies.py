@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 LARGEST_GROUP = 4
 _NEIGHBOURS = 10
-_TUNED_FAMILIES = 3
+_TUNED_FAMILIES = 2
 # A shape is only fitted to a file, so it matches less closely than the model that made it.
 _IMITATION_SLACK = 2.5
 # Each costs up to a second. The groups with the best scores go first.
@@ -110,6 +110,8 @@ class Copies:
         for guesses in chain([stock], map(self.models.variants, leads[:_TUNED_FAMILIES])):
             if guesses and not all(likeness.stand_apart(one, o, answers(guesses)) for o in others):
                 return f"A usual model comes close to them: {nearest(guesses)[0].name}."
+        if self.models.out_of_time and (one == others).all():
+            return "Time ran out before all the usual models were tried."
         return ""
 
     def _flag(self, lines: Sequence[int]) -> Flag:

@@ -4,7 +4,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.special import expit, logit
@@ -25,8 +25,9 @@ FITTING_SECONDS = 120
 _TRAINING_CELLS, _KERNEL_ROWS, _CLASSES = 300_000, 5_000, 20
 _MOST_NEIGHBOURS = 60
 _SEEDS = (0, 42)
+_DEPTHS = (*range(1, 11), None)
 _SETTINGS: dict[str, tuple[float, ...]] = {
-    "max_depth": (2, 3, 4, 5, 6, 8, 10),
+    "max_depth": (3, 5, 10),
     "min_samples_leaf": (2, 3, 5, 10, 20),
     "learning_rate": (0.01, 0.05, 0.2),
     "n_estimators": (50, 200),
@@ -71,7 +72,7 @@ class SimpleModels:
 
     @cached_property
     def stock(self) -> list[Guess]:
-        """scikit-learn's usual models with their default settings."""
+        """scikit-learn's usual models with their default settings, and trees of each depth."""
         tables = [table for table in self._tables if table.train.size <= _TRAINING_CELLS]
         if not self._task.supervised:
             return [guess for table in tables for guess in self._clusterings(table)]
@@ -81,6 +82,10 @@ class SimpleModels:
             return []
         tables += [table.after_a_split() for table in tables if len(table.train) >= 5]
         return [guess for table in tables for guess in self._defaults(table)]
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._seconds > FITTING_SECONDS
 
     def variants(self, guess: Guess) -> list[Guess]:
         """The same model with one setting changed to a round number."""
@@ -105,11 +110,15 @@ class SimpleModels:
         for family in ("HistGradientBoosting", "GradientBoosting"):
             yield from self._run(getattr(ensemble, family + suffix)(random_state=0), table)
         for seed in _SEEDS:
-            for module, family in ((tree, "DecisionTree"), (ensemble, "RandomForest")):
-                yield from self._run(getattr(module, family + suffix)(random_state=seed), table)
+            grow = partial(getattr(tree, f"DecisionTree{suffix}"), random_state=seed)
+            for depth in _DEPTHS:
+                yield from self._run(grow(max_depth=depth), table, tunable=depth is None)
+            yield from self._run(
+                getattr(ensemble, f"RandomForest{suffix}")(random_state=seed), table
+            )
 
-    def _run(self, model: BaseEstimator, table: Features) -> Iterator[Guess]:
-        if self._seconds > FITTING_SECONDS:
+    def _run(self, model: BaseEstimator, table: Features, tunable: bool = True) -> Iterator[Guess]:
+        if self.out_of_time:
             return
         start = time.thread_time()
         try:
@@ -122,7 +131,7 @@ class SimpleModels:
             return
         finally:
             self._seconds += time.thread_time() - start
-        yield Guess(type(model).__name__, answers, (model, table))
+        yield Guess(type(model).__name__, answers, (model, table) if tunable else None)
 
     def _neighbours(self, table: Features) -> Iterator[Guess]:
         """Every number of neighbours, from one search."""
