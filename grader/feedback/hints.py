@@ -24,8 +24,8 @@ _BANDS = 8
 
 _OUT_OF_ORDER = (
     "Your rows are probably out of order: the predictions follow none of the columns, and score "
-    "no better than guessing. Take the ids and the predictions from the same table, with no "
-    "sorting, shuffling or merging in between."
+    "no better than guessing. Unless you meant to guess, take the ids and the predictions from "
+    "the same table, with no sorting, shuffling or merging in between."
 )
 
 

@@ -65,20 +65,20 @@ class Canvas:
     @property
     def dashes(self) -> dict[str, Any]:
         """The look of a line that is there to compare with."""
-        return {"color": self.theme.text, "linestyle": "--", "linewidth": 1.2}
+        return {"color": self.theme.text, "gapcolor": self.theme.page, "ls": "--", "lw": 1.5}
 
     def line(self, x: Column, y: Column) -> None:
         self.curve(x.positions, y.positions, 0, width=1)
         self.label_axes(x, y)
 
-    def dots(self, x: Column, y: Column, classes: Column | None = None) -> None:
+    def dots(self, x: Column, y: Column, classes: Column | None = None, among: int = 0) -> None:
         rng = np.random.default_rng(0)
         across, up = x.spread(rng), y.spread(rng)
         places = classes.positions if classes else np.zeros(len(across))
         # The commonest class goes underneath, where it cannot bury the rare ones.
         found, counts = np.unique(places[~np.isnan(places)].astype(int), return_counts=True)
         for place in found[np.argsort(-counts)]:
-            self.marks(across[places == place], up[places == place], place, len(places))
+            self.marks(across[places == place], up[places == place], place, among or len(places))
         self.label_axes(x, y)
         if classes and classes is not y:
             names = enumerate(classes.categories)
@@ -117,9 +117,9 @@ class Canvas:
             x, y, text, font, ha="center", va="center", parse_math=False, in_layout=False
         )
 
-    def badge(self, x: float, y: float, letter: str, look: int) -> None:
+    def badge(self, x: float, y: float, letter: str, look: int, points: float) -> None:
         ring = {"fc": self.theme.page, "ec": self.theme.colours[look], "lw": 2}
-        self.write(x, y, letter, 12, bold=True).set_bbox(ring | {"boxstyle": "circle,pad=0.2"})
+        self.write(x, y, letter, points, bold=True).set_bbox(ring | {"boxstyle": "circle,pad=0.2"})
 
     def note(self, text: str) -> None:
         self.axes.set_title(text, color=self.theme.text, size=12, parse_math=False)

@@ -19,6 +19,8 @@ _NAMED_TICKS = 10
 _GRID = (400, 240)
 # Of the picture's width. Further from every test row, nobody knows what the model would say.
 _REACH = 0.06
+# More would hide the regions.
+_MARKS_ON_REGIONS = 600
 _CURVE_POINTS = 1_000
 
 
@@ -27,8 +29,10 @@ def draw_confusion(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
     assert confusion is not None
     size, counts = len(confusion.classes), confusion.counts
     written = size <= _MOST_WRITTEN
-    # By row, or a rare class's cells would all be blank. The root brings out few mistakes.
-    shares = np.sqrt(counts / counts.sum(axis=1, keepdims=True).clip(1))
+    # By row, or a rare class's cells would all be blank.
+    shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
+    if size > MOST_CATEGORIES:  # mistakes are then spread thin
+        shares = np.sqrt(shares)
     accent = canvas.theme.colours[0]
     ramp = [to_rgba(accent, 0.04), to_rgba(accent, 0.5 if written else 1)]
     edges = np.arange(size + 1) - 0.5
@@ -81,7 +85,9 @@ def draw_regions(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
     code_of = {spelling(name): code for code, name in enumerate(evidence.classes.names)}
     codes = np.array([code_of.get(spelling(cell), len(code_of)) for cell in scene.target_cells])
     true = _as_column(str(scene.target_cells.name), codes, evidence)
-    canvas.dots(scene.in_training(x), scene.in_training(y), true)
+    known = scene.in_training(x), scene.in_training(y), true
+    across, up, true = (column.thinned(_MARKS_ON_REGIONS) for column in known)
+    canvas.dots(across, up, true, among=len(codes))
 
     axes = canvas.axes
     low, high = np.array([axes.get_xlim(), axes.get_ylim()]).T
@@ -129,7 +135,7 @@ def draw_roc(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
         return
     canvas.guide((0, 0), 1)
     canvas.name_axes("false positive rate", "true positive rate (recall)")
-    canvas.legend(keys, "area")
+    canvas.legend(keys, "class: area")
     if 2 < len(keys) < len(classes.names):
         canvas.note(f"The {len(keys)} commonest of {len(classes.names):,} classes")
 

@@ -1,6 +1,6 @@
 """Any column of a table as positions along an axis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -52,6 +52,11 @@ class Column:
         if not self.is_discrete:
             return self.positions
         return self.positions + rng.uniform(-0.25, 0.25, len(self.positions))
+
+    def thinned(self, most: int) -> Column:
+        """Columns of one length keep the same rows."""
+        rows = np.random.default_rng(0).permutation(len(self.positions))[:most]
+        return replace(self, positions=self.positions[rows])
 
     def bins(self) -> Floats:
         if self.is_discrete:

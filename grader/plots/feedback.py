@@ -203,8 +203,8 @@ CLUSTERING_PLOTS = (
         "Silhouette plot",
         "Each test row's silhouette, sorted within its cluster",
         "Each thin bar is a test row: near 1 it sits well inside its cluster, and below 0 it is "
-        "closer to another. Distances are in the columns' own units, and the dashed line is the "
-        "mean.",
+        "closer to another. The dashed line is the mean. Distances are in the columns' own units, "
+        "so a column of large numbers can make good clusters look bad here.",
         "clusters:draw_silhouettes",
     ),
 )

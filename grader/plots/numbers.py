@@ -12,6 +12,7 @@ from grader.wording import count
 _PREDICTED, _TRUE, _KNOWN = 0, 1, -1
 # Of the training values' span. Further out, a few wild predictions would flatten the rest.
 _HEADROOM = 0.5
+_FEWEST_PREDICTIONS = 300
 
 
 def draw_curve(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
@@ -31,7 +32,10 @@ def draw_curve(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
 def draw_predicted_numbers(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
     feature, predicted = scene.telling_the_number, _predicted(scene, evidence)
     known = canvas.cloud(scene.in_training(feature), scene.target, _TRUE)
-    said = canvas.cloud(scene.in_test(feature), predicted, _PREDICTED)
+    # Many more predictions than training rows would bury those.
+    most = max(len(scene.target.positions), _FEWEST_PREDICTIONS)
+    across, predicted = scene.in_test(feature).thinned(most), predicted.thinned(most)
+    said = canvas.cloud(across, predicted, _PREDICTED)
     canvas.label_axes(feature, scene.target)
     canvas.legend([(known, "training rows"), (said, "your predictions")], above=True)
     _frame(canvas, scene.target.positions, predicted.positions)
@@ -47,8 +51,9 @@ def draw_residuals(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
 def draw_against_truth(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
     true = _true(scene, evidence)
     canvas.dots(true, _predicted(scene, evidence))
-    for middle in true.levels[len(true.levels) // 2 :][:1]:
-        canvas.guide((middle, middle), 1)
+    # From end to end of the true values, which shows how much of their range is predicted.
+    ends = [*true.levels[:1], *true.levels[-1:]]
+    canvas.axes.plot(ends, ends, **canvas.dashes)
 
 
 def draw_forecast(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
@@ -59,9 +64,9 @@ def draw_forecast(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
     keys = [(canvas.curve(past, values, _KNOWN, width=1.2), "history")]
     if evidence.truth is not None:
         true = _true(scene, evidence).positions
-        keys.append((canvas.curve(future, true, _TRUE, width=1.2), "truth"))
+        keys.append((canvas.curve(future, true, _TRUE, width=2), "truth"))
         values = np.concatenate([values, true])
-    keys.append((canvas.curve(future, predicted, _PREDICTED, width=1.6), "your forecast"))
+    keys.append((canvas.curve(future, predicted, _PREDICTED, width=1.3), "your forecast"))
     canvas.label_axes(times, scene.target)
     canvas.legend(keys, above=True)
     _frame(canvas, values, predicted)

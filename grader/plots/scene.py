@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 
 from grader.metrics.metric import Array
-from grader.plots.columns import Column, most_telling, read_categories, read_column
+from grader.plots.columns import Column, most_telling, read_categories, read_column, widest_view
 from grader.plots.sample import Sample, some_cells
 from grader.tables.reader import read_table
 from grader.tables.table import name_key
 
-# Of the forecast's length. With more history, the forecast would be a sliver at the edge.
-_HISTORY = 2
 _SHORTEST_HISTORY = 50
 
 
@@ -40,6 +38,10 @@ class Scene:
     def telling_the_number(self) -> Column:
         return self._most_telling(self.target, 1)[0]
 
+    @cached_property
+    def widest_view(self) -> tuple[Column, Column]:
+        return widest_view(self.features, self.row_numbers)
+
     def in_training(self, column: Column) -> Column:
         return replace(column, positions=column.positions[: len(self.target_cells)])
 
@@ -56,7 +58,8 @@ def read_scene(
     train: bytes, test: bytes, id_column: str, target: str, *, in_time_order: bool
 ) -> Scene:
     known, asked = read_table(train, id_column=id_column), read_table(test, id_column=id_column)
-    history = max(_HISTORY * len(asked), _SHORTEST_HISTORY) if in_time_order else len(known)
+    # Beside a much longer history, the forecast would be a sliver at the edge.
+    history = max(len(asked), _SHORTEST_HISTORY) if in_time_order else len(known)
     training = some_cells(known, target, first_row=max(0, len(known) - history))
     testing = some_cells(asked, target)
     names = [name for name in testing.columns if name_key(name) != name_key(id_column)]
