@@ -1,17 +1,17 @@
 """The section of a submission's feedback that cross-validates it, and its plot."""
 
 from dataclasses import astuple
-from functools import lru_cache
 
 import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_http_methods, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from challenges import access
+from challenges.feedback.easel import easel
+from challenges.feedback.pages import as_image
 from challenges.refusals import NotFound
 from challenges.validation.requesting import request_validation
 from challenges.validation.results import validation_of
@@ -37,14 +37,11 @@ def learning_curve(request: HttpRequest, submission_id: int) -> HttpResponse:
     result = validation_of(access.find_submission(request.user, submission_id))
     if not result.curve:
         raise NotFound("This submission has no learning curve.")
-    png = _draw(result.scores[0].title, tuple(result.curve), "dark" in request.GET)
-    response = HttpResponse(png, content_type="image/png")
+    subject = result.scores[0].title, tuple(result.curve), "dark" in request.GET
     # The page names the revision in this address, and within one a curve never changes.
-    patch_cache_control(response, private=True, max_age=3600)
-    return response
+    return as_image(easel.drawn(request, subject, lambda: _draw(*subject)))
 
 
-@lru_cache(maxsize=128)
 def _draw(metric: str, curve: tuple[Point, ...], dark: bool) -> bytes:
     with LATE_IMPORT:
         from grader.plots.learning_curve import draw_learning_curve
