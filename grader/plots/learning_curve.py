@@ -18,17 +18,19 @@ def draw_learning_curve(
     canvas = Canvas(dark)
     axes = canvas.axes
     reach = _WILD * max(abs(training[-1]), abs(validation[-1]), spread[-1]) or 1
-    band = np.clip([validation - spread, validation + spread], -2 * reach, 2 * reach)
+    tame = abs(validation) <= reach
+    # An error or a share cannot be negative, however wide its spread.
+    floor = 0 if validation.min() >= 0 else None
+    band = np.clip([validation - spread, validation + spread], floor, None)[:, tame]
     training, validation = (np.clip(each, -2 * reach, 2 * reach) for each in (training, validation))
 
-    axes.fill_between(rows, band[0], band[1], color=canvas.theme.colours[0], alpha=0.18, lw=0)
+    axes.fill_between(rows[tame], band[0], band[1], color=canvas.theme.colours[0], alpha=0.18, lw=0)
     held_out, seen = canvas.curve(rows, validation, 0), canvas.curve(rows, training, 1)
     held_out.set(marker="o", markersize=8)
     seen.set(marker="^", markersize=9)
     canvas.label_axes(Column("Rows fitted on", rows), Column(metric, validation))
 
-    tame = abs(validation) <= reach
-    shown = np.concatenate([training[abs(training) <= reach], band[:, tame].ravel()])
+    shown = np.concatenate([training[abs(training) <= reach], band.ravel()])
     margin = _MARGIN * (np.ptp(shown) or reach / _WILD)
     axes.set(xlim=(0, rows[-1] * 1.04), ylim=(shown.min() - margin, shown.max() + margin))
     canvas.legend([(seen, "Training"), (held_out, "Validation")], above=True)

@@ -68,8 +68,8 @@ def omissions(fits: Sequence[Fit], metric: str, folds: int, out_of_time: bool) -
     if small := [fit for fit in fits if fit.fault and fit.step.share != WHOLE]:
         largest = max(small, key=lambda fit: fit.rows)
         notes.append(
-            f"The curve leaves out {count(len(small), 'size')} that the model failed on. With "
-            f"{count(largest.rows, 'row')}: {largest.fault}"
+            f"The curve leaves out {count(len(small), 'size')} too small for this model, which "
+            f"needs no mending. With {count(largest.rows, 'row')}: {largest.fault}"
         )
     if out_of_time:
         notes.append(
