@@ -53,6 +53,8 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.creating
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.uncertainty
+	$(BIN)/python -m benchmarks.integrity 3 100
+	$(BIN)/python -m benchmarks.integrity size
 	$(BIN)/python -m benchmarks.rungs
 	$(BIN)/python -m benchmarks.thresholds 30
 

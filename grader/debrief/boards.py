@@ -28,7 +28,8 @@ def scores_panel(finishes: Sequence[Finish], metric: Metric) -> Panel:
         headline = f"The one team scored {rough(public[0])} in public, and {rough(private[0])} in "
         headline += "private."
     else:
-        headline = f"{worse:,} of {len(finishes):,} teams did worse on the private rows."
+        headline = f"{worse:,} of {len(finishes):,} teams" if worse else "No team"
+        headline += " did worse on the private rows."
     side = "below" if metric.higher_is_better else "above"
     reading = (
         f"Each mark is a team, and one {side} the line did worse on the private rows. If all move "

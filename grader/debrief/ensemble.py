@@ -20,6 +20,8 @@ from grader.wording import rough
 # Few sizes, since each is one more chance to fit the public rows. Two votes would only tie.
 _VOTE_SIZES, _MEAN_SIZES = (3, 5, 7, 11, 15, 25), (2, 3, 5, 7, 11, 15, 25)
 _STANDARD_ERRORS = 1.96
+# Of the score. Near twins can differ reliably, by an amount that no board shows.
+_NEGLIGIBLE = 0.0002
 _TITLE = "The class against the winner"
 
 
@@ -56,6 +58,8 @@ def ensemble_panel(
     subject = f"The {way} of the best {best.members}"
     if not lead:
         headline = f"{subject} ties with the winner."
+    elif abs(lead) < _NEGLIGIBLE * abs(winner.private):
+        headline = f"{subject} all but ties with the winner."
     elif margin is None:
         headline = f"{subject} is {'ahead of' if lead > 0 else 'behind'} the winner, maybe by luck."
     elif abs(lead) <= margin:

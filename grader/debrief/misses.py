@@ -129,4 +129,7 @@ def _hardest(misses: _Misses, test: Table) -> HardRows:
 
     verdict = [] if kind is Kind.CLUSTER else [f"true {solution.target}", "the best said"]
     header = (solution.id_column, *(column.name for column in features), *verdict, "missed by")
-    return HardRows(tuple(map(shorten, header)), tuple(map(line, worst)))
+    # With spaces, a long name can wrap.
+    return HardRows(
+        tuple(shorten(name).replace("_", " ") for name in header), tuple(map(line, worst))
+    )

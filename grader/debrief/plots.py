@@ -85,7 +85,7 @@ def rows_by_misses(canvas: Canvas, missed_by: Array, teams: int, hard_from: floa
     axes.bar_label(bars, [f"{n:,}" for n in counts], color=canvas.theme.text, fontsize=size)
     axes.margins(y=0.1)
     axes.grid(False, axis="x")
-    _label(canvas, "share of the teams that missed the row", "rows", whole=True)
+    _label(canvas, "teams that missed the row, rounded down", "rows", whole=True)
     axes.set_xticks(shares[:: 1 if steps < 8 else 2])
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
