@@ -1,5 +1,6 @@
 """Teams whose files are alike in a way that no other file and no simple model is."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -20,8 +21,8 @@ _NEIGHBOURS = 10
 _TUNED_FAMILIES = 2
 # A shape is only fitted to a file, so it matches less closely than the model that made it.
 _IMITATION_SLACK = 2.5
-# Each costs up to a second. The groups with the best scores go first.
-_MOST_GROUPS = 100
+# For explaining groups. Those with the best scores go first.
+_MOST_SECONDS = 300
 _INNOCENT = (
     "They may have followed the same tutorial or lecture with the same settings and seed, or have "
     "worked together without forming a team. This does not tell who had the file first."
@@ -39,11 +40,10 @@ class Copies:
         groups, crowds = self._groups()
         for lines in crowds:
             yield Explained(self._reason_for_crowd(lines), self._submissions(lines))
-        for place, lines in enumerate(groups):
-            if place >= _MOST_GROUPS:
-                reason = f"Not examined: only the first {_MOST_GROUPS} groups are."
-            else:
-                reason = self._reason(lines)
+        end = time.thread_time() + _MOST_SECONDS
+        for lines in groups:
+            in_time = time.thread_time() < end
+            reason = self._reason(lines) if in_time else "Time ran out before this was examined."
             yield Explained(reason, self._submissions(lines)) if reason else self._flag(lines)
 
     def _groups(self) -> tuple[list[list[int]], list[list[int]]]:
