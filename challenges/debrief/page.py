@@ -47,7 +47,8 @@ def debrief(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _slides(challenge: Challenge, made: Debrief) -> list[Slide]:
     panels = (made.scores, made.movement, made.progress, made.misses, made.ensemble)
-    teams = challenge.teams.filter(pk__in={fact.team for each in panels for fact in each.facts})
+    named = {fact.team for panel in panels for fact in panel.facts if fact.team}
+    teams = challenge.teams.filter(pk__in=named)
     names: dict[int | None, str] = {team.pk: boards.shown_name(challenge, team) for team in teams}
     hard_rows = made.hard_rows if access.may_show_hard_rows(challenge) else None
     return [

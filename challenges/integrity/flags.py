@@ -21,12 +21,12 @@ from grader.tasks import TASKS
 
 @dataclass(frozen=True)
 class Cited:
+    url: str
     id: int
     team_id: int
     team: str
     kind: str
     received_at: datetime
-    url: str
 
 
 @dataclass(frozen=True)
@@ -92,18 +92,16 @@ def inspection(challenge: Challenge) -> Inspection:
     status, findings = INSPECTOR.ask(challenge)
     if findings is None:
         return Inspection(status, [], [])
-    named = {pk for each in (*findings.flags, *findings.explained) for pk in each.submissions}
     columns = ("pk", "team", "team__name", "kind", "received_at")
     counted = counted_scores(challenge).values("submission")
     rows = Submission.objects.filter(team__challenge=challenge, pk__in=counted)
-    cited = {
-        row[0]: Cited(*row, url=reverse("admin:challenges_submission_change", args=[row[0]]))
-        for row in rows.values_list(*columns)
-        if row[0] in named
-    }
+    known = {row[0]: row for row in rows.values_list(*columns)}
 
     def cite(submissions: Sequence[int]) -> list[Cited]:
-        return [cited[pk] for pk in submissions] if cited.keys() >= set(submissions) else []
+        if not known.keys() >= set(submissions):
+            return []
+        page = "admin:challenges_submission_change"
+        return [Cited(reverse(page, args=[pk]), *known[pk]) for pk in submissions]
 
     return Inspection(
         status,

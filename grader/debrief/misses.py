@@ -120,7 +120,7 @@ def _hardest(misses: _Misses, test: Table) -> HardRows:
         known = int(value) < len(solution.classes)
         return shorten(solution.classes[int(value)]) if known else "another class"
 
-    def line(n: int) -> tuple[str, ...]:
+    def line(n: np.integer) -> tuple[str, ...]:
         row, said = misses.rows[n], np.sort(misses.answers[:, n])
         usual = np.median(said) if kind is Kind.NUMBER else np.bincount(said).argmax()
         cells = [shorten(column[row]) for column in (solution.published.ids.column, *features)]

@@ -83,6 +83,9 @@ class Copies:
         likeness = self.likeness
         if any(map(self.is_plain, self._submissions(lines))):
             return "A short pipeline gives these predictions."
+        one, *others = likeness.values[lines]
+        if (one == others).all() and self._repeats_a_season(one):
+            return "The forecast only repeats one season, as any model of the calendar does."
         for line in lines[:LARGEST_GROUP]:
             for name, imitation in self.models.imitations(likeness.sheet.values[line]):
                 apart = likeness.distance(
@@ -91,6 +94,15 @@ class Copies:
                 if apart < _IMITATION_SLACK * likeness.least:
                     return f"They are close to {name}, which many simple models give."
         return self._usual_model(lines)
+
+    def _repeats_a_season(self, values: Array) -> bool:
+        rows = self.likeness.rows
+        season = rows.solution.rules.season
+        if not 1 < season <= len(rows) / 2:
+            return False
+        places = rows.positions % season
+        shape = np.bincount(places, values)[places] / np.bincount(places)[places]
+        return bool(self.likeness.distance(values, shape) < _IMITATION_SLACK * self.likeness.least)
 
     def _usual_model(self, lines: Sequence[int]) -> str:
         """The nearest defaults are tried with other settings too."""
@@ -101,8 +113,9 @@ class Copies:
             return likeness.rows.comparable(np.array([g.answers for g in guesses], np.float32))
 
         def nearest(guesses: Sequence[Guess]) -> list[Guess]:
-            order = likeness.distance(one, answers(guesses)).argsort() if guesses else []
-            return [guesses[place] for place in order]
+            if not guesses:
+                return []
+            return [guesses[place] for place in likeness.distance(one, answers(guesses)).argsort()]
 
         tunable = nearest([guess for guess in stock if guess.recipe])
         families = dict.fromkeys(guess.name for guess in tunable)

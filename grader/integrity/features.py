@@ -51,7 +51,7 @@ def _encodings(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[tuple[Array,
     known = values[: len(train)]
     fillings = [known.median(), known.mean()] if values.isna().any(axis=None) else [known.mean()]
     dummies = [both[name] == level for name, level in levels[:_MOST_COLUMNS]]
-    for extra in ([[]] if numbers else []) + ([dummies] if dummies else []):
+    for extra in [dummies[:0]] * bool(numbers) + [dummies] * bool(dummies):
         for filling in fillings:
             table = np.column_stack([values.fillna(filling).fillna(0), *extra])
             yield table[: len(train)], table[len(train) :]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestRegressor
 
+from benchmarks.classes import Install
 from benchmarks.integrity import Classroom, disguised, simulate_many, with_labels
 from grader.integrity import inspecting, simple_models
 from grader.integrity.findings import Sign
@@ -47,7 +48,9 @@ def challenge(metric):
 @pytest.fixture(autouse=True)
 def _models_fitted_once(monkeypatch):
     def once(rows, load):
-        return FITTED.setdefault(id(rows.solution), SimpleModels(rows, load))
+        return FITTED.setdefault(
+            (rows.solution.rules, rows.solution.target), SimpleModels(rows, load)
+        )
 
     monkeypatch.setattr(simple_models, "SimpleModels", once)
 
@@ -181,3 +184,15 @@ def test_in_a_class_of_real_models_cheats_are_found_and_the_honest_are_not():
     assert (tally["honest", "found"], tally["honest", "of"]) == (0, 15)
     for cheat in ("knows all labels", "knows 30% of the public labels"):
         assert tally[cheat, "found"] == 1
+
+
+def test_the_same_season_repeated_is_listed_and_a_forecast_of_ones_own_is_flagged():
+    install, rng = Install("page-views"), np.random.default_rng(0)
+    week = install.baselines[-1]
+    own = week + rng.normal(0, 300, len(week))
+    for forecast, flags in ((np.resize(own[:168], len(week)), 0), (own, 1)):
+        room = Classroom(install.solution, install.dataset)
+        for predicted in (week, forecast, forecast):
+            room.add([predicted])
+        findings = room.inspect()
+        assert (len(findings.flags), len(findings.explained)) == (flags, 1 - flags)
