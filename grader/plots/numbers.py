@@ -7,12 +7,11 @@ from grader.metrics.metric import Array
 from grader.plots.canvas import Canvas
 from grader.plots.columns import Column, Scale, clock
 from grader.plots.scene import Scene
-from grader.wording import count
 
 _PREDICTED, _TRUE, _KNOWN = 0, 1, -1
 # Of the training values' span. Further out, a few wild predictions would flatten the rest.
 _HEADROOM = 0.5
-_FEWEST_PREDICTIONS = 300
+_FEW_ROWS = 300
 
 
 def draw_curve(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
@@ -24,6 +23,8 @@ def draw_curve(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
     known = canvas.cloud(scene.in_training(feature), scene.target, _TRUE)
     in_order = np.argsort(x)
     line = canvas.curve(x[in_order], predicted.positions[in_order], _PREDICTED)
+    if len(scene.target.positions) < _FEW_ROWS:  # a line through them would hide them
+        line.set_zorder(0.9)
     canvas.label_axes(feature, scene.target)
     canvas.legend([(known, "training rows"), (line, "your predictions")], above=True)
     _frame(canvas, scene.target.positions, predicted.positions)
@@ -33,7 +34,7 @@ def draw_predicted_numbers(canvas: Canvas, scene: Scene, evidence: Evidence) -> 
     feature, predicted = scene.telling_the_number, _predicted(scene, evidence)
     known = canvas.cloud(scene.in_training(feature), scene.target, _TRUE)
     # Many more predictions than training rows would bury those.
-    most = max(len(scene.target.positions), _FEWEST_PREDICTIONS)
+    most = max(len(scene.target.positions), _FEW_ROWS)
     across, predicted = scene.in_test(feature).thinned(most), predicted.thinned(most)
     said = canvas.cloud(across, predicted, _PREDICTED)
     canvas.label_axes(feature, scene.target)
@@ -94,5 +95,4 @@ def _frame(canvas: Canvas, known: Array, predicted: Array) -> None:
     if room and not inside.all():
         kept = np.concatenate([kept, predicted[inside]])
         canvas.axes.set_ylim(kept.min() - room / 10, kept.max() + room / 10)
-        beyond = count(int((~inside).sum()), "prediction lies", "predictions lie")
-        canvas.note(f"{beyond} far outside this picture")
+        canvas.note(f"{np.ceil(100 * (~inside).mean()):.0f}% of the predictions lie far outside")

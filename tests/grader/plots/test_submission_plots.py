@@ -167,7 +167,7 @@ def test_a_few_wild_predictions_leave_the_picture_and_are_counted():
     wild = np.where(steps % 40 == 0, 1e9, noise[0])
     axes = Case("regression", "rmse", {"a": noise[0]}, noise[0], wild).drawn("predictions").axes
     assert axes.get_ylim()[1] < 10
-    assert axes.get_title().startswith("3 predictions lie")
+    assert axes.get_title().startswith("3% of the predictions")
 
 
 def test_the_truth_joins_a_forecast_at_the_reveal():
