@@ -55,6 +55,8 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.uncertainty
 	$(BIN)/python -m benchmarks.integrity 3 100
 	$(BIN)/python -m benchmarks.integrity size
+	$(BIN)/python -m benchmarks.plots
+	$(BIN)/python -m benchmarks.hints 10
 	$(BIN)/python -m benchmarks.rungs
 	$(BIN)/python -m benchmarks.thresholds 30
 

@@ -10,13 +10,12 @@ from django.utils.crypto import salted_hmac
 
 from challenges import files
 from challenges.models import Challenge, Draws, Resampling, Score
-from challenges.results import significant
 from challenges.standings import touch_boards
 from challenges.work.jobs import locked
 from challenges.work.loaded import Sources, solution_of
 from grader.matching.submission import read_predictions
 from grader.metrics.metric import Array
-from grader.outcomes import InputError
+from grader.outcomes import InputError, significant
 from grader.statistics.bootstrap import resample
 from grader.statistics.intervals import Intervals
 from grader.statistics.ties import Drawn

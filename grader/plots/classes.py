@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap, to_rgba
+from matplotlib.lines import Line2D
 from scipy.spatial import KDTree
 from sklearn.metrics import auc, roc_curve
 
@@ -123,7 +124,7 @@ def draw_roc(canvas: Canvas, scene: Scene, evidence: Evidence) -> None:
     else:
         commonest = np.argsort(-classes.sizes, kind="stable")[: MOST_CATEGORIES - 1]
         by_class = {code: scores[:, code] for code in np.sort(commonest)}
-    keys = []
+    keys: list[tuple[Line2D, str]] = []
     for code, own in by_class.items():
         if 0 < (truth == code).sum() < len(truth):
             wrongly, rightly, _ = roc_curve(truth == code, own)

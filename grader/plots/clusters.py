@@ -74,7 +74,11 @@ def _by_size(clusters: Array) -> Array:
 def _centres(scene: Scene, ranks: Array) -> dict[int, tuple[float, float]]:
     x, y = (scene.in_test(column).positions for column in scene.widest_view)
     members = {rank: (ranks == rank) & ~np.isnan(x + y) for rank in range(len(_LETTERS))}
-    return {rank: (x[own].mean(), y[own].mean()) for rank, own in members.items() if own.any()}
+    return {
+        rank: (float(x[own].mean()), float(y[own].mean()))
+        for rank, own in members.items()
+        if own.any()
+    }
 
 
 def _looks(canvas: Canvas, centres: dict[int, tuple[float, float]]) -> dict[int, int]:
