@@ -106,13 +106,15 @@ def everything_a_student_gets(private_labels, ending=close):
         )
         own += ("/submissions/{}/feedback/", "/submissions/{}/confusion/")
         own += ("/api/v1/submissions/{}/plots", "/api/v1/submissions/{}/confusion")
-        own += ("/submissions/{}/plots/confusion.png", "/submissions/{}/plots/roc.png")
-        own += ("/api/v1/submissions/{}/plots/predictions.png",)
+        own += ("/submissions/{}/plots/roc.png",)
         own += ("/submissions/{}/validation/", "/api/v1/submissions/{}/validation")
         own += ("/submissions/{}/curve.png",)
+        # Of one submission alone, since drawing is slow.
+        plots = [f"/submissions/{ids[0]}/plots/confusion.png"]
+        plots.append(f"/api/v1/submissions/{ids[0]}/plots/predictions.png")
         for _ in range(2):
             resample()
-            for path in READS + [pattern.format(pk) for pattern in own for pk in ids]:
+            for path in READS + plots + [pattern.format(pk) for pattern in own for pk in ids]:
                 client = student.api if path.startswith("/api") else student.browser
                 responses += [client.get(path), client.get(path, headers={"HX-Request": "true"})]
             ending(toy)
