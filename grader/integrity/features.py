@@ -67,7 +67,7 @@ def _calendars(
         cells = pd.concat([train[name], test[name]])
         times = pd.to_datetime(cells, errors="coerce", format="ISO8601", utc=True)
         if times.notna().all():
-            calendar = [times.dt.hour, times.dt.dayofweek]
+            calendar = [times.dt.hour, times.dt.day_of_week]
             break
     for columns in filter(None, (calendar, [*calendar, steps / 168])):
         table = np.column_stack(columns).astype(float)

@@ -36,7 +36,8 @@ def _quick_pictures(monkeypatch):
 
 def solution_of(truth, rules):
     rows = (f"{n},{y},{'Public' if n < ROWS / 2 else 'Private'}\n" for n, y in enumerate(truth))
-    return load_solution(("id,y,Usage\n" + "".join(rows)).encode(), rules, test=TEST)
+    train = b"id,x,y\n400,1,0\n401,2,1\n" if rules.custom else None
+    return load_solution(("id,y,Usage\n" + "".join(rows)).encode(), rules, train, TEST)
 
 
 def debrief_of(solution, files):
@@ -93,7 +94,8 @@ def test_every_task_and_size_has_its_panels(kind, teams):
     assert all(p.headline.endswith(".") and "nan" not in p.headline + p.reading for p in panels)
     if teams == 30 and kind != "clusters":  # their errors are independent, so they cancel
         assert made.ensemble.headline.endswith(("beats the winner.", "too close to call."))
-        assert made.ensemble.facts[0].value == "1 of 31"
+        # A mean of probabilities is only sure to beat its members' average log loss.
+        assert int(made.ensemble.facts[0].value.split()[0]) <= (15 if kind == "chances" else 1)
 
 
 def test_two_thousand_teams_are_drawn_in_both_themes(monkeypatch):
