@@ -10,7 +10,8 @@ from sklearn.model_selection import train_test_split
 from grader.metrics.metric import Array
 from grader.pipelines import Dataset
 
-_MOST_ROWS, _MOST_COLUMNS, _MOST_CATEGORIES = 50_000, 200, 20
+_MOST_ROWS, _MOST_COLUMNS, _MOST_CATEGORIES = 25_000, 500, 400
+_MOST_CELLS = 2_000_000
 _LARGEST = 1e15
 
 
@@ -35,17 +36,21 @@ def prepare(dataset: Dataset, positions: Array, in_time_order: bool) -> list[Fea
     """For those test rows. The first has the fewest columns, and the last has the most."""
     training = dataset.learner.training
     train = training.features.iloc[-_MOST_ROWS:, :_MOST_COLUMNS]
+    levels = train.select_dtypes(exclude=["number", "bool"]).nunique()
+    width = train.shape[1] + int(levels[levels <= _MOST_CATEGORIES].sum())
+    rows = min(len(train), _MOST_CELLS // max(width, 1))
+    train = train.iloc[-rows:]
     test = dataset.test_features().iloc[positions][train.columns]
     tables = _calendars(train, test, positions) if in_time_order else _encodings(train, test)
-    return [Features(own, training.truth[-_MOST_ROWS:], other) for own, other in tables]
+    return [Features(own, training.truth[-rows:], other) for own, other in tables]
 
 
 def _encodings(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[tuple[Array, Array]]:
     """The numbers alone, and then with the text as `get_dummies` gives it."""
     numbers = [name for name in train if pd.api.types.is_numeric_dtype(train[name])]
-    texts = [n for n in train if n not in numbers and train[n].nunique() <= _MOST_CATEGORIES]
-    levels = [(n, level) for n in texts for level in sorted(train[n].dropna().unique())]
     both = pd.concat([train, test], ignore_index=True)
+    texts = [n for n in train if n not in numbers and both[n].nunique() <= _MOST_CATEGORIES]
+    levels = [(n, level) for n in texts for level in sorted(both[n].dropna().unique(), key=str)]
     values = both[numbers].astype(float)
     values = values.where(values.abs() < _LARGEST)
     known = values[: len(train)]
