@@ -156,7 +156,8 @@ def _line(row: Row) -> Line:
 
 
 def _line_with_bar(row: Row, scale: Scale | None) -> Line:
-    return replace(_line(row), bar=scale and scale.bar(row), tied=bool(row.tied_with_leader))
+    bar = scale.bar(row) if scale else None
+    return replace(_line(row), bar=bar, tied=bool(row.tied_with_leader))
 
 
 def _board(slug: str, kind: Board.Kind) -> Board:

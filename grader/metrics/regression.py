@@ -41,7 +41,8 @@ def _explained_share(sums: Array, truth: Truth) -> Array:
     rows, distances, squares, squared_errors = np.moveaxis(sums, -1, 0)
     # Rounding leaves a constant such as 0.1 a variance just above zero.
     varies = truth.values.min() < truth.values.max()
-    return np.where(varies, 1 - squared_errors / (squares - distances**2 / rows), np.nan)
+    unexplained = squared_errors / (squares - distances**2 / rows)
+    return np.asarray(np.where(varies, 1 - unexplained, np.nan))
 
 
 def _check_size(predictions: Array, rules: Rules) -> Objection | None:
