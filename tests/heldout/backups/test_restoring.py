@@ -59,7 +59,8 @@ def test_a_site_comes_back_whole_and_is_backed_up_as_it_runs(
     [(sent, scored, waiting)] = sql(
         third.data / "heldout.sqlite3",
         "SELECT count(*), (SELECT count(*) FROM challenges_score), "
-        "(SELECT count(*) FROM challenges_job) FROM challenges_submission WHERE kind != 'answer'",
+        "(SELECT count(*) FROM challenges_job WHERE queue != 'statistics') "
+        "FROM challenges_submission WHERE kind != 'answer'",
     )
     assert sent == scored + waiting > 5
 
