@@ -7,7 +7,7 @@ from challenges.authoring.creating import create_challenge
 from challenges.authoring.revising import revise, start_rescoring
 from challenges.models import Job
 from challenges.tasks import run_next_job
-from challenges.uncertainty.scheduling import queue_resampling
+from challenges.uncertainty.scheduling import LONGEST_WAIT, queue_resampling
 from grader.blueprint import Baseline, Blueprint
 from grader.rules import Rules
 
@@ -70,7 +70,7 @@ def run_jobs():
 
 
 def resample():
-    """As the sweeper would, without its pause in a rush."""
+    """As the sweeper would, without waiting for a rush to end."""
     queue_resampling()
-    Job.objects.filter(kind=Job.Kind.RESAMPLE).update(available_at=timezone.now())
+    Job.objects.filter(kind=Job.Kind.RESAMPLE).update(created_at=timezone.now() - LONGEST_WAIT)
     run_jobs()

@@ -21,7 +21,7 @@ from challenges.refusals import Conflict, Invalid
 from challenges.results import result_of, results_of, team_submissions
 from challenges.standings import final_ids
 from challenges.submitting import submit
-from challenges.uncertainty.scheduling import pause
+from challenges.uncertainty.scheduling import is_in_a_rush
 from challenges.validation.requesting import objection
 
 PAGE_RESULTS = 50
@@ -109,9 +109,10 @@ def poll_ms(submission: Submission) -> int:
 
 
 def _luck_poll_ms(submission: Submission, board: Board) -> int:
-    """Later in a rush, as the answer is."""
+    if is_in_a_rush(board):  # the answer waits for its end
+        return _SLOWEST_LUCK_POLL_MS
     waited = timezone.now() - (submission.scored_at or submission.received_at)
-    wait_ms = max(2 * waited, pause(board.version - board.resampled)).total_seconds() * 1000
+    wait_ms = 2 * waited.total_seconds() * 1000
     return round(min(_FIRST_LUCK_POLL_MS + wait_ms, _SLOWEST_LUCK_POLL_MS))
 
 

@@ -4,7 +4,7 @@ from django.db.models import Exists, F, OuterRef
 
 from challenges.models import Board, Draws, Estimate, Job, Resampling, Standing, Submission
 from challenges.uncertainty.drawing import draw_some, resampling_of
-from challenges.uncertainty.scheduling import enqueue_resampling
+from challenges.uncertainty.scheduling import enqueue_resampling, gives_way
 from challenges.work.jobs import finishing
 from grader.statistics.ties import Drawn, chances_of_luck
 
@@ -15,6 +15,8 @@ TURN_ESTIMATES = 200
 def refresh(job: Job) -> None:
     challenge = job.challenge
     assert challenge is not None
+    if gives_way(job, challenge):
+        return
     resampling = resampling_of(challenge)
     # Their versions first: whatever happens from now on leaves them behind, for the next sweep.
     boards = list(challenge.boards.all())
@@ -27,7 +29,7 @@ def refresh(job: Job) -> None:
         for board, estimates in turn.items():
             _store(board, estimates, is_done)
         if not is_done:
-            enqueue_resampling(challenge.pk)
+            enqueue_resampling(challenge.pk, job.created_at)
 
 
 def give_up(job: Job) -> None:

@@ -15,9 +15,10 @@ class Bins:
     """Each row's bin. None where there is only one."""
 
     def sum(self, terms: NDArray[Any]) -> NDArray[Any]:
-        if self.of_rows is None:
-            return terms.sum(keepdims=True)
-        return np.bincount(self.of_rows, terms, self.size)
+        if self.of_rows is not None:
+            return np.bincount(self.of_rows, terms, self.size)
+        # Counting is many times as fast as adding.
+        return np.array([np.count_nonzero(terms) if terms.dtype == bool else terms.sum()])
 
     def count(self, codes: NDArray[Any], kinds: int) -> NDArray[Any]:
         """How often each code occurs, with a row for each bin."""

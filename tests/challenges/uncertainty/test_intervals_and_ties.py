@@ -91,13 +91,22 @@ def test_a_new_score_reads_one_file_and_writes_one_teams_rows(toy, student, monk
     assert not Job.objects.exists()
 
 
-def test_a_rush_gathers_into_one_job_that_waits(toy, student):
-    resample()
-    for right in range(15):
-        student.score(right)
-    queue_resampling()
-    queue_resampling()
-    assert Job.objects.get().available_at > timezone.now()
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_one_job_waits_for_a_rush_to_end_but_not_for_ever(wait, toy, student, goes_on):
+    def rush():
+        for right in range(7):
+            student.score(right)
+        queue_resampling()
+        run_jobs()
+
+    rush()
+    rush()
+    assert (Job.objects.count(), Draws.objects.count()) == (1, 0)
+    wait(seconds=30 if goes_on else 2)
+    if goes_on:
+        Submission.objects.update(scored_at=timezone.now())
+    run_jobs()
+    assert (Job.objects.count(), Draws.objects.count()) == (0, 15)
 
 
 def test_a_score_during_the_job_is_not_forgotten(toy, student, rival, monkeypatch):
