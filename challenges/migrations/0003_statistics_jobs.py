@@ -4,20 +4,44 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('challenges', '0002_courses'),
+        ("challenges", "0002_courses"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='job',
-            name='kind',
-            field=models.CharField(choices=[('score', 'Score'), ('run', 'Run'), ('rescore', 'Rescore'), ('build', 'Build'), ('exercise', 'Exercise'), ('prepare', 'Prepare'), ('regrade', 'Regrade'), ('resample', 'Resample'), ('validate', 'Validate'), ('inspect', 'Inspect'), ('debrief', 'Debrief')], max_length=20),
+            model_name="job",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("score", "Score"),
+                    ("run", "Run"),
+                    ("rescore", "Rescore"),
+                    ("build", "Build"),
+                    ("exercise", "Exercise"),
+                    ("prepare", "Prepare"),
+                    ("regrade", "Regrade"),
+                    ("resample", "Resample"),
+                    ("validate", "Validate"),
+                    ("inspect", "Inspect"),
+                    ("debrief", "Debrief"),
+                ],
+                max_length=20,
+            ),
         ),
         migrations.AlterField(
-            model_name='job',
-            name='queue',
-            field=models.CharField(choices=[('files', 'Predictions'), ('pipelines', 'Pipelines'), ('exercises', 'Exercises'), ('builds', 'New challenges'), ('statistics', 'Statistics')], default='files', max_length=20),
+            model_name="job",
+            name="queue",
+            field=models.CharField(
+                choices=[
+                    ("files", "Predictions"),
+                    ("pipelines", "Pipelines"),
+                    ("exercises", "Exercises"),
+                    ("builds", "New challenges"),
+                    ("statistics", "Statistics"),
+                ],
+                default="files",
+                max_length=20,
+            ),
         ),
     ]
