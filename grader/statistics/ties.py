@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.metrics.metric import Array, Metric
+from grader.metrics.metric import Array, Kind, Metric
 from grader.statistics.bootstrap import widening
 from grader.statistics.tails import tail
 
 _FALSE_MARKS = 0.05
 # One absurd prediction swells the standard error as much as the gap, and would tie any score with
-# the best. Equally good models stay below twice the better one's error.
+# the best. Equally good models stay below twice the better one's error. Not so by log loss, where a
+# half for every row has no error at all, and where no row can cost an absurd amount.
 _MOST_ERRORS_OF_THE_BETTER = 5
 _STEPS = np.iinfo(np.int16).max
 
@@ -39,7 +40,7 @@ def chances_of_luck(
     gaps = np.abs([other.score - better.score for other in others])
     with np.errstate(all="ignore"):
         errors = np.subtract(shifts, own, out=shifts).std(axis=1)
-        if not metric.shares:
+        if metric.takes is Kind.NUMBER:
             errors = np.fmin(errors, _MOST_ERRORS_OF_THE_BETTER * own.std())
         distances = np.where(gaps, gaps / (errors * widening(blocks)), 0)
     return [tail(distance, blocks) for distance in distances.tolist()]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import norm, sem
 
 from benchmarks import uncertainty as simulation
 from grader.metrics import METRICS, metrics_of
@@ -10,6 +11,7 @@ from grader.rules import CUSTOM, CustomMetric, Rules
 from grader.solution import Part
 from grader.statistics.bootstrap import draw
 from grader.statistics.intervals import Intervals
+from grader.statistics.ties import Drawn, chances_of_luck
 
 GROUPS = simulation.grouped(25)
 CASES = {
@@ -52,6 +54,22 @@ def test_one_absurd_prediction_is_not_tied_with_the_leader():
         return [good, absurd]
 
     assert simulation.called_worse(simulation.numbers(errors), 1).tolist() == [[False, True]]
+
+
+def test_a_log_loss_just_behind_that_of_a_half_for_every_row_is_tied():
+    """A half costs the same on every row, so its own standard error is 0."""
+    values, metric = np.arange(500) % 2, METRICS["log_loss"]
+    half, near = np.full(500, 0.5), np.random.default_rng(0).uniform(0.45, 0.55, 500)
+    bootstrap = intervals("log_loss", values).bootstrap
+    better, worse = (
+        Drawn.of(evaluate([metric], bootstrap.part.truth, said)["log_loss"], bootstrap.scores(said))
+        for said in (half, near)
+    )
+    gaps = np.log(0.5 / np.where(values, near, 1 - near))
+    assert gaps.mean() == pytest.approx(worse.score - better.score)
+    assert gaps.mean() > 0
+    [chance] = chances_of_luck(metric, None, better, [worse])
+    assert chance == pytest.approx(norm.sf(gaps.mean() / sem(gaps)), abs=0.02)
 
 
 def test_a_perfect_score_on_few_rows_is_not_sure():
