@@ -26,8 +26,12 @@ def refresh(job: Job) -> None:
     with finishing(job) as current:
         if current.revision_id != resampling.pk:
             return
+        # After the reveal, the projector keeps the private rows under the public board's version.
+        all_move = current.is_revealed and any(turn.values())
         for board, estimates in turn.items():
-            _store(board, estimates, is_done)
+            _store(estimates)
+            # Otherwise each moves only with its own rows, so a frozen one tells of no other.
+            _advance(board, int(all_move or bool(estimates)), is_done)
         if not is_done:
             enqueue_resampling(challenge.pk, job.created_at)
 
@@ -78,18 +82,18 @@ def _missing_estimates(board: Board, resampling: Resampling) -> list[Estimate]:
     ]
 
 
-def _store(board: Board, estimates: list[Estimate], is_done: bool) -> None:
-    """A board's version moves only with its own rows, so a frozen one tells of no other."""
-    if estimates:
-        still_there = Submission.objects.filter(pk__in=[each.submission_id for each in estimates])
-        ids = set(still_there.values_list("pk", flat=True))
-        Estimate.objects.bulk_create(
-            [estimate for estimate in estimates if estimate.submission_id in ids],
-            update_conflicts=True,
-            unique_fields=["submission", "board"],
-            update_fields=["revision", "low", "high", "leader", "chance_of_luck"],
-        )
-    step = int(bool(estimates))
+def _store(estimates: list[Estimate]) -> None:
+    still_there = Submission.objects.filter(pk__in=[each.submission_id for each in estimates])
+    ids = set(still_there.values_list("pk", flat=True))
+    Estimate.objects.bulk_create(
+        [estimate for estimate in estimates if estimate.submission_id in ids],
+        update_conflicts=True,
+        unique_fields=["submission", "board"],
+        update_fields=["revision", "low", "high", "leader", "chance_of_luck"],
+    )
+
+
+def _advance(board: Board, step: int, is_done: bool) -> None:
     # A turn's own step is no change that waits, or a long job would look like a rush.
     resampled = board.version + step if is_done else F("resampled") + step
     Board.objects.filter(pk=board.pk).update(version=F("version") + step, resampled=resampled)

@@ -162,6 +162,24 @@ def test_the_private_board_has_its_own_and_a_reveal_in_steps_shows_none(toy, stu
     assert low < 8 / ROWS < high < 0.5
 
 
+def test_the_projector_gets_the_ties_of_a_new_private_leader(toy, student):
+    enter(best=28, second=27)
+    student.score(10, 30)
+    resample()
+    reveal(toy)
+    edit_team(toy.teams.get(name="student"), {"disqualified": True})
+
+    def projected():
+        lines = student.browser.get("/c/toy/projector/?json").json()["slides"][0]["lines"]
+        return [line["tied"] for line in lines if line["rank"]]
+
+    assert projected() == [False, False]
+    resample()
+    assert projected() == [True, True]
+    queue_resampling()
+    assert not Job.objects.exists()
+
+
 def test_a_board_says_why_it_has_no_intervals(student, instructor):
     rare = [1] * 3 + [0] * (ROWS - 3)
     make_toy(metrics=("f1_macro",), truth=solution(rare + LABELS[ROWS:]), owner=instructor.user)
