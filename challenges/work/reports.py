@@ -1,8 +1,9 @@
 """Reports on all of a challenge's submissions. A worker makes one when someone asks for it."""
 
 import hashlib
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from django.db import transaction
@@ -32,6 +33,7 @@ class Reporter[T]:
     kind: Job.Kind
     shape: TypeAdapter[T]
     make: Callable[[Challenge, list[Entry]], T]
+    _making: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     def ask(self, challenge: Challenge) -> tuple[Status, T | None]:
         """While it waits, what it gives is out of date."""
@@ -51,8 +53,15 @@ class Reporter[T]:
         return challenge.reports.filter(kind=self.kind, content__isnull=True)
 
     def run(self, job: Job) -> None:
-        challenge, entries = _inputs(job.subject_id)
-        content = self.shape.dump_python(self.make(challenge, entries), mode="json")
+        """One at a time: it can take minutes, and the intervals need the queue's other thread."""
+        if not self._making.acquire(blocking=False):
+            jobs.hand_back(job, jobs.RETRY_PAUSE)
+            return
+        try:
+            challenge, entries = _inputs(job.subject_id)
+            content = self.shape.dump_python(self.make(challenge, entries), mode="json")
+        finally:
+            self._making.release()
         self._record(job, _stamp(challenge, entries), content)
 
     def give_up(self, job: Job) -> None:

@@ -8,12 +8,13 @@ from challenges.authoring.editing import edit_submission
 from challenges.authoring.reveal import reveal
 from challenges.integrity import flags
 from challenges.models import Job, Report, Submission
+from challenges.tasks import run_next_job
 from challenges.work import jobs
 from grader.blueprint import Blueprint
 from grader.rules import Rules
 from heldout.accounts.deletion import delete_account
 from tests.people import Person
-from tests.toy import run_jobs
+from tests.toy import make_toy, run_jobs
 
 CALL = "/challenges/toy/flags"
 
@@ -134,3 +135,24 @@ def test_a_failure_is_told_and_can_be_tried_again(toy, copied, instructor, monke
     assert "could not compare" in instructor.page(tab(toy))
     instructor.submit_form(tab(toy))
     assert len(inspected(instructor)["flags"]) == 1
+
+
+def test_two_inspections_leave_a_thread_for_the_intervals(wait, toy, instructor, monkeypatch):
+    make_toy("other", owner=instructor.user)
+    calls = [CALL, "/challenges/other/flags"]
+    inspect, under_way, at_once = flags.inspect, [], []
+
+    def beside_the_other_thread(*arguments):
+        under_way.append(arguments)
+        at_once.append(len(under_way))
+        run_next_job(Job.Queue.STATISTICS)
+        return inspect(*under_way.pop())
+
+    monkeypatch.setattr(flags, "inspect", beside_the_other_thread)
+    for call in calls:
+        instructor.get(call)
+    run_jobs()
+    wait(seconds=3)
+    run_jobs()
+    assert at_once == [1, 1]
+    assert [instructor.get(call).json()["status"] for call in calls] == ["ready", "ready"]
