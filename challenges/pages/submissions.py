@@ -123,7 +123,7 @@ def _result_card(request: HttpRequest, submission: Submission) -> HttpResponse:
         context["poll_ms"] = poll_ms(submission)
     else:
         board = Board.current(challenge.slug, Board.Kind.PUBLIC)
-        context |= {"says_why": True, "luck_poll_ms": board and _luck_poll_ms(submission, board)}
+        context |= {"in_full": True, "luck_poll_ms": board and _luck_poll_ms(submission, board)}
         if "uncertainty" in request.GET:
             return render(request, "challenges/parts/uncertainty.html", context)
         context |= entry_context(request.user, challenge)

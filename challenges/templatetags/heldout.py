@@ -16,10 +16,11 @@ from challenges.pages.markdown import to_html
 from challenges.qr import qr_code
 from grader.outcomes import SIGNIFICANT_DIGITS
 from grader.tasks import TASKS
-from grader.wording import megabytes
+from grader.wording import megabytes, rough
 
 register = template.Library()
 register.filter(megabytes)
+register.filter(rough)
 register.filter("qr_code", qr_code)
 register.filter("admin_tabs", tabs)
 
@@ -34,10 +35,13 @@ def score(value: float | None) -> str:
 
 
 @register.filter
-def bound(value: float) -> str:
-    """An interval's end, without zeros that would claim more digits than it has."""
-    text = score(value)
-    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+def ends(interval: tuple[float, float]) -> tuple[str, str]:
+    """With equally many decimals, and no more than they need, since they are rounded alike."""
+    low, high = map(score, interval)
+    if "e" in low + high:
+        return low, high
+    decimals = max(len(text.partition(".")[2].rstrip("0")) for text in (low, high))
+    return f"{interval[0]:,.{decimals}f}", f"{interval[1]:,.{decimals}f}"
 
 
 @register.filter

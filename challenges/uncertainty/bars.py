@@ -9,6 +9,8 @@ from challenges.boards import Row
 
 # A score is wild where it lies further from the middle one than both of these.
 _USUAL_DISTANCES, _WIDTHS = 6, 5
+# From this many teams on, a baseline that trails them all would only squeeze their bars.
+_ENOUGH_TEAMS = 5
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Scale:
     low: float
     high: float
 
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.low, self.high
+
     def bar(self, row: Row) -> Bar | None:
         if row.interval is None or row.score is None:
             return None
@@ -44,6 +50,9 @@ class Scale:
 
 def scale_for(rows: Sequence[Row]) -> Scale | None:
     """For rows in the board's order. It leaves out wild scores, which would flatten the rest."""
+    teams = [place for place, row in enumerate(rows) if not row.baseline]
+    if len(teams) >= _ENOUGH_TEAMS:
+        rows = rows[: teams[-1] + 1]
     drawn = [(row.score, *row.interval) for row in rows if row.interval and row.score is not None]
     if not drawn:
         return None

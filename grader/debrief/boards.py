@@ -32,8 +32,8 @@ def scores_panel(finishes: Sequence[Finish], metric: Metric) -> Panel:
         headline += " did worse on the private rows."
     side = "below" if metric.higher_is_better else "above"
     reading = (
-        f"Each mark is a team, and one {side} the line did worse on the private rows. If all move "
-        "together, the rows differ; a team that drops alone may have fitted the public ones."
+        f"Each mark is a team, and those {side} the line did worse. If all drop, the private rows "
+        "were harder. A team that drops alone may have overfitted the public rows."
     )
     shown = _within_reach(public, metric) & _within_reach(private, metric)
     shown[0] = True
@@ -60,7 +60,7 @@ def movement_panel(finishes: Sequence[Finish]) -> Panel:
     if len(rise) >= _FEWEST_FOR_A_TREND and moved and np.ptp(entries):
         trend = spearmanr(entries, rise)
         if trend.pvalue >= 0.05:
-            headline += " How often they submitted had no clear effect."
+            headline += " Submitting often made no clear difference."
         else:
             way = "fall" if trend.statistic < 0 else "rise"
             headline += f" Those that submitted often tended to {way}."
@@ -101,7 +101,7 @@ def progress_panel(attempts: Sequence[Attempt], metric: Metric) -> Panel:
     if last.private is not None:
         reading += (
             " The dashed line is the same submission's private score. A step that it does not "
-            "follow was luck."
+            "follow was probably luck."
         )
     public, private = np.array([(each.public, each.private) for each in records], dtype=float).T
     everyone = np.array([attempt.public for attempt in attempts])

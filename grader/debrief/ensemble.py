@@ -47,7 +47,7 @@ def ensemble_panel(
     best = choose(solution, favourites, load)
     if best is None or best.private is None:
         least = "three" if way == "vote" else "two"
-        reading = f"It takes {least} different finals, and a {way} that the metric can score."
+        reading = f"It takes {least} different final picks, and a {way} that the metric can score."
         return Panel(_TITLE, "This class makes no ensemble.", reading)
 
     bootstrap = resample(solution, solution.private)
@@ -55,7 +55,7 @@ def ensemble_panel(
     known = bool(np.isfinite(differences).any())
     margin = _STANDARD_ERRORS * bootstrap.standard_error(differences) if known else None
     lead = (best.private - winner.private) * (1 if metric.higher_is_better else -1)
-    subject = f"The {way} of the best {best.members}"
+    subject = f"The {way} of the best {best.members} teams"
     if not lead:
         headline = f"{subject} ties with the winner."
     elif abs(lead) < _NEGLIGIBLE * abs(winner.private):
@@ -63,17 +63,18 @@ def ensemble_panel(
     elif margin is None:
         headline = f"{subject} is {'ahead of' if lead > 0 else 'behind'} the winner, maybe by luck."
     elif abs(lead) <= margin:
-        headline = f"{subject} is {'ahead' if lead > 0 else 'behind'}, but too close to call."
+        headline = f"{subject} is {'ahead' if lead > 0 else 'behind'}, but that could be luck."
     else:
         headline = f"{subject} {'beats' if lead > 0 else 'loses to'} the winner."
     reading = (
-        "The ensemble was chosen on the public rows, and the winner with hindsight on the private "
-        f"ones. {'Higher' if metric.higher_is_better else 'Lower'} is better"
+        f"Such a {way} is an ensemble. Its teams were chosen on the public rows, and the winner "
+        f"with hindsight on the private ones. {'Higher' if metric.higher_is_better else 'Lower'} "
+        "is better"
     )
     if margin is None:
         reading += ". This metric gives no measure of luck."
     else:
-        reading += ", and inside the band a difference may be luck." if margin else "."
+        reading += ", and a gap inside the band could be luck." if margin else "."
     leader = min(finishes, key=lambda each: each.public_rank)
     scores = {"ensemble": best.private, "winner": winner.private}
     if leader is not winner and leader.private is not None:

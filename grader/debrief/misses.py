@@ -41,7 +41,7 @@ def misses_panel(
     misses = _count(solution, submissions, load)
     teams, rows = len(submissions), len(misses.rows)
     hard = int((misses.missed_by >= NEARLY_EVERYONE).sum())
-    who = "the one team" if teams == 1 else "every team" if teams < 10 else "nine teams in ten"
+    who = "the one team" if teams == 1 else "every team" if teams < 10 else "90% of teams or more"
     headline = (
         f"{hard:,} of {rows:,} rows {'was' if hard == 1 else 'were'} missed by {who}."
         if hard
@@ -53,7 +53,7 @@ def misses_panel(
         Kind.PROBABILITY: "a row whose true class was not called the likeliest",
     }.get(kind, "a wrong class")
     reading = (
-        f"A miss is {meaning}. Rows on the right beat almost every model: they may be noise, "
+        f"A miss is {meaning}. Almost no model gets the rows on the right: they may be noise, "
         "mislabelled, or need a column that nobody had."
     )
     facts = (
@@ -127,7 +127,7 @@ def _hardest(misses: _Misses, test: Table) -> HardRows:
         verdict = [] if kind is Kind.CLUSTER else [named(misses.truth[n]), named(float(usual))]
         return (*cells, *verdict, f"{misses.missed_by[n]:.0%}")
 
-    verdict = [] if kind is Kind.CLUSTER else [f"true {solution.target}", "the best said"]
+    verdict = [] if kind is Kind.CLUSTER else [f"true {solution.target}", "top teams said"]
     header = (solution.id_column, *(column.name for column in features), *verdict, "missed by")
     # With spaces, a long name can wrap.
     return HardRows(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Concatenate
 
 import numpy as np
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from grader.debrief.panel import Picture
 from grader.metrics.metric import Array
@@ -34,9 +34,9 @@ def public_against_private(canvas: Canvas, public: Array, private: Array, metric
     axes.scatter(public[1:], private[1:], s=_size(public), color=colours[0], alpha=0.7, lw=0)
     axes.scatter(public[:1], private[:1], s=320, color=colours[1], marker="*", label="winner")
     low, high = _padded(np.concatenate([public, private]))
-    axes.plot([low, high], [low, high], "--", color=colours[-1], zorder=0.9, label="the same")
+    axes.plot([low, high], [low, high], "--", color=colours[-1], zorder=0.9, label="same score")
     axes.set(xlim=(low, high), ylim=(low, high))
-    _label(canvas, f"public {shorten(metric)}", "private")
+    _label(canvas, f"{shorten(metric)}, public", f"{shorten(metric)}, private")
     _legend(canvas)
 
 
@@ -85,9 +85,12 @@ def rows_by_misses(canvas: Canvas, missed_by: Array, teams: int, hard_from: floa
     axes.bar_label(bars, [f"{n:,}" for n in counts], color=canvas.theme.text, fontsize=size)
     axes.margins(y=0.1)
     axes.grid(False, axis="x")
-    _label(canvas, "teams that missed the row, rounded down", "rows", whole=True)
-    axes.set_xticks(shares[:: 1 if steps < 8 else 2])
-    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    _label(canvas, "share of the teams that missed the row", "rows", whole=True)
+    names = [f"{share:.0%}" for share in shares]
+    if teams > steps:  # a bar then holds several shares
+        names[:-1] = [f"{start}–{start + 9}%" for start in range(0, 100, 10)]
+    every = 1 if steps < 8 else 2
+    axes.set_xticks(shares[::every], names[::every])
 
 
 @_in_both_themes
@@ -97,17 +100,20 @@ def contenders(
     """The ensemble comes first, and the winner second, with the margin around it."""
     axes, colours = canvas.axes, canvas.theme.colours
     places = -np.arange(len(names))
-    shades = [colours[1], colours[0], *[colours[-1]] * (len(names) - 2)]
+    shades = [colours[0], colours[1], *[colours[-1]] * (len(names) - 2)]
     band = scores[1] + np.array([-1, 1]) * (margin or 0)
     if margin:
-        axes.axvspan(*band, color=colours[0], alpha=0.16, lw=0, label="too close to call")
+        # Only behind these two: another team's difference from the winner has its own margin.
+        axes.fill_between(
+            band, -1.4, 0.6, color=colours[0], alpha=0.16, lw=0, label="could be luck"
+        )
         _legend(canvas)
     axes.scatter(scores, places, s=260, color=shades, zorder=3)
     for score, place in zip(scores, places, strict=True):
         style = {"color": canvas.theme.text, "fontsize": _POINTS, "ha": "center"}
         axes.annotate(rough(score), (score, place), (0, 13), textcoords="offset points", **style)  # type: ignore[arg-type]
     axes.set(xlim=_padded(np.append(scores, band), 0.15), ylim=(places[-1] - 0.5, 0.7))
-    _label(canvas, f"private {shorten(metric)}", "")
+    _label(canvas, f"{shorten(metric)}, private", "")
     axes.set_yticks(places, names)
 
 

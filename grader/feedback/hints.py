@@ -82,16 +82,16 @@ def swapped_labels(clues: Clues) -> str | None:
         positive = quote(clues.classes.names[clues.classes.positive or 0])
         return (
             f"Your probabilities look inverted: rows of {positive} tend to get the lower ones. "
-            f"Send the column of predict_proba that belongs to {positive}. The model's classes_ "
+            f"Send the column of predict_proba that belongs to {positive}: model.classes_ "
             "gives their order."
         )
     if not swap:
         return None
     said, meant = map(quote, swap)
     return (
-        f"Your labels look {'inverted' if len(clues.classes.names) == 2 else 'swapped'}: where "
-        f"you predict {said}, that points to {meant}. Check how you turn the model's output back "
-        "into classes. Its classes_ gives their order."
+        f"Your labels look {'inverted' if len(clues.classes.names) == 2 else 'swapped'}: you "
+        f"tend to predict {said} for rows of {meant}. Check how you turn the model's output back "
+        "into classes: model.classes_ gives their order."
     )
 
 
@@ -135,7 +135,7 @@ def worse_than_the_mean(clues: Clues) -> str | None:
     return (
         "This scores worse than predicting the training rows' mean for every row. Check that you "
         "undid any scaling or logarithm of the target, and prepared the test rows as you did the "
-        "training rows. If so, the model may overfit: try a simpler one."
+        "training rows. If you did, the model may overfit: try a simpler one."
     )
 
 

@@ -151,8 +151,8 @@ class Copies:
             seen = f"The files of {teams} differ on {differing:,} of {compared}."
             seen += _shared_mistakes(values, rows.truth)
         seen += (
-            " Where one departs from the other teams, the baselines and the simple models that "
-            "were tried, the rest go with it."
+            " They stay together even on rows where they disagree with other teams, the baselines "
+            "and the simple models that the site tried."
         )
         return Flag(Sign.ALIKE, title, seen, _INNOCENT, self._submissions(lines))
 

@@ -79,9 +79,9 @@ def _no_probabilities(setting: Setting) -> str:
 
 _MATRIX_ALT = "A grid of true against predicted classes, with each class's precision and recall"
 _MATRIX_CAPTION = (
-    "Each cell counts the {} rows of one true class that got one prediction, so the diagonal "
-    "holds the hits. Recall is the share of a class that you found, and precision is how often "
-    "you were right when you predicted it."
+    "The {} rows, counted by their true class and by your prediction: those on the diagonal are "
+    "right. Recall is the share of a class that you found, and precision is how often you were "
+    "right when you predicted it."
 )
 CONFUSION = "confusion"
 
@@ -136,8 +136,8 @@ REGRESSION_PLOTS = (
         "predictions",
         "Your fitted curve",
         "A line through the predictions, over the training rows",
-        "The line joins your predictions for the test rows, and the dots are training rows. A good "
-        "line follows the dots' trend without chasing single ones.",
+        "The line joins your predictions for the test rows, and the marks are training rows. A "
+        "good line follows their trend without chasing single ones.",
         "numbers:draw_curve",
         suits=lambda setting: setting.features == 1,
     ),

@@ -28,10 +28,10 @@ def draw_learning_curve(
     held_out, seen = canvas.curve(rows, validation, 0), canvas.curve(rows, training, 1)
     held_out.set(marker="o", markersize=8)
     seen.set(marker="^", markersize=9)
-    canvas.label_axes(Column("Rows fitted on", rows), Column(metric, validation))
+    canvas.label_axes(Column("rows fitted on", rows), Column(metric, validation))
 
     shown = np.concatenate([training[abs(training) <= reach], band.ravel()])
     margin = _MARGIN * (np.ptp(shown) or reach / _WILD)
     axes.set(xlim=(0, rows[-1] * 1.04), ylim=(shown.min() - margin, shown.max() + margin))
-    canvas.legend([(seen, "Training"), (held_out, "Validation")], above=True)
+    canvas.legend([(seen, "training"), (held_out, "validation")], above=True)
     return canvas.png()

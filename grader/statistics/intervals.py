@@ -33,10 +33,10 @@ class Intervals:
         if not metric.adds_up:
             if metric.takes is Kind.CLUSTER:
                 return (
-                    "Clusters are found in the very rows that score them, so drawing those rows "
-                    "again does not show what other rows would give."
+                    "Clusters are fitted to the very rows that score them, so those rows cannot "
+                    "show how much of a score is luck."
                 )
-            return "This challenge's own metric would have to run a thousand times for each score."
+            return "This challenge has a metric of its own, whose luck the site cannot measure."
         if len(part.rows) < LEAST_ROWS:
             return f"It takes at least {LEAST_ROWS} rows to tell how much of a score is luck."
         if blocks and round(blocks) < LEAST_BLOCKS:

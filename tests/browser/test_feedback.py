@@ -28,7 +28,7 @@ def test_a_hint_and_the_plots_come_though_the_site_is_busy(site, new_device, tmp
     expect(page.locator(".main-plot img[data-drawn]")).to_be_visible()
     assert [url.endswith("dark") for url in asked] == [True, True]
 
-    page.get_by_role("link", name="All plots and feedback").click()
+    page.get_by_role("link", name="Plots and feedback").click()
     expect(page.locator(".gallery img[data-drawn]")).to_have_count(2)
     page.get_by_role("link", name="See it as a table").click()
     expect(page.locator(".hit").last).to_have_text("2,500")

@@ -62,7 +62,7 @@ def test_it_waits_for_one_job_and_then_tells_the_story(over, visitor):
         "3 of 3 teams changed places.",
         "The first submission, at 0.9333, was never beaten.",
         "5 of 60 rows were missed by every team.",
-        "The vote of the best 3 loses to the winner.",
+        "The vote of the best 3 teams loses to the winner.",
     ]
 
 

@@ -93,7 +93,7 @@ def test_every_task_and_size_has_its_panels(kind, teams):
     assert [panel.picture is not None for panel in panels] == drawn
     assert all(p.headline.endswith(".") and "nan" not in p.headline + p.reading for p in panels)
     if teams == 30 and kind != "clusters":  # their errors are independent, so they cancel
-        assert made.ensemble.headline.endswith(("beats the winner.", "too close to call."))
+        assert made.ensemble.headline.endswith(("beats the winner.", "that could be luck."))
         # A mean of probabilities is only sure to beat its members' average log loss.
         assert int(made.ensemble.facts[0].value.split()[0]) <= (15 if kind == "chances" else 1)
 
@@ -131,7 +131,9 @@ def test_a_small_difference_is_not_called():
     for team, file in enumerate(files):
         file[200 + np.flatnonzero(file[200:] != LABELS[200:])[team]] ^= 1
     made = debrief_of(solution_of(LABELS, ACCURACY), files)
-    assert made.ensemble.headline == "The vote of the best 3 is behind, but too close to call."
+    assert (
+        made.ensemble.headline == "The vote of the best 3 teams is behind, but that could be luck."
+    )
 
 
 def test_a_custom_metric_scores_the_ensemble_and_claims_no_margin():
@@ -139,7 +141,10 @@ def test_a_custom_metric_scores_the_ensemble_and_claims_no_margin():
         "regression", ("custom",), custom=CustomMetric("Own", OWN_METRIC, False, "number")
     )
     made = debrief_of(solution_of(LABELS, rules), noisy(3, LABELS))
-    assert made.ensemble.headline == "The mean of the best 3 is ahead of the winner, maybe by luck."
+    assert (
+        made.ensemble.headline
+        == "The mean of the best 3 teams is ahead of the winner, maybe by luck."
+    )
 
 
 def test_the_rows_that_everyone_missed_are_found():
@@ -147,8 +152,8 @@ def test_the_rows_that_everyone_missed_are_found():
     for file in files:
         file[[7, 301]] = 0
     made = debrief_of(solution_of(LABELS, ACCURACY), files)
-    assert made.misses.headline == "2 of 400 rows were missed by nine teams in ten."
-    assert made.hard_rows.header == ("id", "x", "true y", "the best said", "missed by")
+    assert made.misses.headline == "2 of 400 rows were missed by 90% of teams or more."
+    assert made.hard_rows.header == ("id", "x", "true y", "top teams said", "missed by")
     assert made.hard_rows.rows[:2] == (
         ("7", "7", "1", "0", "100%"),
         ("301", "12", "1", "0", "100%"),
@@ -168,7 +173,7 @@ def test_a_trend_is_claimed_only_where_there_is_one():
     finishes = [Finish(n, n, 13 - n, 0.5, 0.5, n, n, n, 0.5) for n in range(1, 13)]
     assert movement_panel(finishes).headline.endswith("submitted often tended to fall.")
     mixed = [replace(each, entries=1 + each.rank % 2) for each in finishes]
-    assert movement_panel(mixed).headline.endswith("had no clear effect.")
+    assert movement_panel(mixed).headline.endswith("made no clear difference.")
 
 
 def test_a_wild_score_does_not_squeeze_the_plot(monkeypatch):

@@ -69,7 +69,7 @@ def test_raw_scores_are_inverted_only_when_they_are():
 
 def test_two_of_three_classes_that_are_swapped_are_named():
     hint = hints(THREE, np.array([0, 2, 1])[THREE[TEST]], "accuracy")
-    assert 'swapped: where you predict "1", that points to "2"' in hint
+    assert 'swapped: you tend to predict "1" for rows of "2"' in hint
 
 
 def test_one_class_is_told_from_the_majority_class():
