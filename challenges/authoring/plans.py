@@ -26,7 +26,8 @@ SAME_TABLE = (
     "rows of the other. Anyone who kept the original's files can look many answers up."
 )
 SAME_ROWS = (
-    "This copy has the same hidden rows as its original, whose scores and solution tell of them."
+    "This copy has the same hidden rows as its original, whose scores and solution tell of them. "
+    "Once either is revealed, its plots can show students the true values."
 )
 
 
