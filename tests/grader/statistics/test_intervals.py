@@ -105,7 +105,7 @@ OWN = metrics_of(Rules("regression", (CUSTOM,), custom=CustomMetric("Own", "", T
         ("runs", ("rmse", ROWS[:30], None, True)),
         ("at least 20 rows", ("rmse", ROWS[:19])),
         ("Clusters", ("ari", ROWS % 2)),
-        ("own metric", (OWN, ROWS)),
+        ("metric of its own", (OWN, ROWS)),
     ],
 )
 def test_it_says_where_there_can_be_none(reason, arguments):
