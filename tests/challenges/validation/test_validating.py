@@ -54,7 +54,7 @@ def test_the_three_scores_a_sentence_and_a_curve_cost_no_attempt(student):
     assert student.browser.get(f"{page}curve.png").status_code == 404
 
     assert student.browser.post(f"{page}validation/").url == f"{page}feedback/#validation"
-    assert "Waiting for the first fits" in student.page(f"{page}feedback/")
+    assert "Waiting for the first model" in student.page(f"{page}feedback/")
     run_jobs()
     result = read(student, pk)
     [scores] = result["scores"]
