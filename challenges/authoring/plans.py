@@ -27,7 +27,7 @@ SAME_TABLE = (
 )
 SAME_ROWS = (
     "This copy has the same hidden rows as its original, whose scores and solution tell of them. "
-    "Once either is revealed, its plots can show students the true values."
+    "Once both are revealed, their plots can show students the true values."
 )
 
 

@@ -1,7 +1,7 @@
 """Which plots a submission has, and their pictures. Instructors get what students get."""
 
 import csv
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from challenges import files
 from challenges.feedback.easel import easel
+from challenges.feedback.twins import may_plot_truth
 from challenges.models import Challenge, Submission
 from challenges.refusals import NotAllowed, NotFound
 from challenges.results import Result, result_of
@@ -24,6 +25,8 @@ from grader.tasks import TASKS
 
 if TYPE_CHECKING:
     from grader.plots.scene import Scene
+
+_TWIN_RUNS = "This needs the true values, and a copy with the same rows is still to be revealed."
 
 
 @dataclass(frozen=True)
@@ -54,10 +57,14 @@ def gallery_of(challenge: Challenge, result: Result) -> Gallery:
         return Gallery([], [], reason)
     revision = challenge.revision
     features = _count_features(challenge.test.name)
-    setting = Setting(revision.metric.takes, features, revision.public_rows, challenge.is_revealed)
+    with_truth = may_plot_truth(challenge)
+    setting = Setting(revision.metric.takes, features, revision.public_rows, with_truth)
     plots = [
         (p, p.obstacle(setting)) for p in offered(TASKS[revision.task].submission_plots, setting)
     ]
+    if challenge.is_revealed and not with_truth:
+        revealed = replace(setting, revealed=True)
+        plots = [(p, why and (p.obstacle(revealed) or _TWIN_RUNS)) for p, why in plots]
     return Gallery([p for p, why in plots if not why], [(p, why) for p, why in plots if why])
 
 
@@ -124,7 +131,7 @@ class _Subject:
     def of(cls, submission: Submission) -> _Subject:
         challenge = submission.sender.challenge
         sources = Sources.of(challenge, challenge.revision)
-        return cls(sources, submission.predictions.name, challenge.is_revealed)
+        return cls(sources, submission.predictions.name, may_plot_truth(challenge))
 
     def evidence(self) -> Evidence:
         solution = solution_of(self.sources)

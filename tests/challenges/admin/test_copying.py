@@ -36,7 +36,7 @@ def test_a_copy_is_a_draft_with_the_same_page_and_nobody_in_it(toy, instructor, 
     instructor.post("/challenges/toy/reveal")
     made, page = copy(instructor, toy)
     assert "same hidden rows" in page
-    assert "its plots can show students the true values" in page
+    assert "their plots can show students the true values" in page
     assert (made.state, made.closes_at, made.daily_limit) == ("Draft", None, 5)
     assert (made.description, [team.name for team in made.teams.all()]) == (
         toy.description,

@@ -40,6 +40,18 @@ def test_the_api_lists_the_plots_and_serves_them(toy, student):
     assert (unknown.status_code, "confusion, predictions" in unknown.text) == (404, True)
 
 
+def test_true_values_wait_for_a_running_copy_with_the_same_rows(toy, student):
+    twin = make_toy("twin")
+    make_toy("draft", published=False)
+    make_toy("other", truth=solution(LABELS[::-1]))
+    result = student.score(24, 0)
+    before = matrix(student, result)
+    reveal(toy)
+    assert matrix(student, result) == before
+    reveal(twin)
+    assert matrix(student, result)["rows"] == "public and private"
+
+
 def test_the_matrix_is_of_the_public_rows_for_everyone_until_the_reveal(toy, student, instructor):
     result = student.score(24, 0)
     address = f"/submissions/{result['id']}"
