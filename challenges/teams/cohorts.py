@@ -2,9 +2,11 @@
 
 from django.contrib.auth.models import AbstractUser
 from django.db import transaction
+from django.utils.text import slugify
 
 from challenges import access
 from challenges.authoring.editing import edit_team
+from challenges.authoring.settings import free_slug
 from challenges.models import Challenge, Cohort, Membership, Team
 from challenges.names import look_alike_key
 from challenges.refusals import Conflict, NotFound
@@ -13,6 +15,14 @@ from challenges.teams.forming import found, lock_cohort, lock_entrant, part
 from challenges.teams.naming import bearers
 
 MOST_PEOPLE = 5_000
+
+
+def create_cohort(kind: Cohort.Kind, name: str, instructor_id: int) -> Cohort:
+    """Callers hold a transaction, which keeps its slug free."""
+    slug = free_slug(Cohort, slugify(name)[:20].strip("-") or kind.value)
+    cohort = Cohort.objects.create(kind=kind, name=name, slug=slug)
+    cohort.memberships.create(user_id=instructor_id, role=Membership.Role.INSTRUCTOR)
+    return cohort
 
 
 @transaction.atomic

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from challenges.exporting.streams import attachment
 from challenges.refusals import NotFound
 from heldout.accounts.deletion import check_deletable, delete_account
 from heldout.accounts.export import export_account
@@ -49,11 +50,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @require_safe
 @login_required
 def export(request: HttpRequest) -> StreamingHttpResponse:
-    return StreamingHttpResponse(
-        export_account(cast(User, request.user)),
-        content_type="application/zip",
-        headers={"Content-Disposition": 'attachment; filename="heldout-account.zip"'},
-    )
+    return attachment(export_account(cast(User, request.user)), "heldout-account.zip")
 
 
 @never_cache

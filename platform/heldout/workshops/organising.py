@@ -6,12 +6,12 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils.text import slugify
 
 from challenges.authoring.ordering import place_copy
 from challenges.authoring.settings import free_slug
-from challenges.models import Build, Challenge, Cohort, Membership
+from challenges.models import Build, Challenge, Cohort
 from challenges.refusals import Conflict
+from challenges.teams.cohorts import create_cohort
 from challenges.teams.forming import lock_cohort
 from heldout.accounts.deletion import delete_account, people_of
 from heldout.workshops.models import Workshop
@@ -28,14 +28,12 @@ def create_workshop(
     settings: Mapping[str, Any],
 ) -> Workshop:
     """It gets copies of the challenges, which a worker makes, and they wait for the start."""
-    slug = free_slug(Cohort, slugify(name)[:20].strip("-") or "workshop")
-    cohort = Cohort.objects.create(name=name, slug=slug)
-    cohort.memberships.create(user_id=instructor_id, role=Membership.Role.INSTRUCTOR)
+    cohort = create_cohort(Cohort.Kind.WORKSHOP, name, instructor_id)
     time_left = timedelta(minutes=minutes) if minutes else None
     for original in originals:
         # A copy of a copy is named after the first, so that addresses do not grow.
         own = original.slug.removeprefix(f"{original.cohort.slug}-" if original.cohort else "")
-        address = {"slug": free_slug(Challenge, f"{slug}-{own}")}
+        address = {"slug": free_slug(Challenge, f"{cohort.slug}-{own}")}
         place_copy(original, instructor_id, {**settings, **address}, cohort.pk, time_left)
     return Workshop.objects.create(cohort=cohort, minutes=minutes)
 

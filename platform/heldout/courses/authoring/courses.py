@@ -1,21 +1,18 @@
 """Setting a course up, and clearing it away."""
 
 from django.db import transaction
-from django.utils.text import slugify
 
-from challenges.authoring.settings import free_slug, lock_slugs
-from challenges.models import Build, Cohort, Membership
+from challenges.authoring.settings import lock_slugs
+from challenges.models import Build, Cohort
 from challenges.refusals import NotAllowed, NotFound
+from challenges.teams.cohorts import create_cohort
 from challenges.teams.forming import lock_cohort
 from heldout.courses.models import Assignment, Course
 
 
 @transaction.atomic
 def create_course(instructor_id: int, name: str) -> Course:
-    slug = free_slug(Cohort, slugify(name)[:20].strip("-") or "course")
-    cohort = Cohort.objects.create(kind=Cohort.Kind.COURSE, name=name, slug=slug)
-    cohort.memberships.create(user_id=instructor_id, role=Membership.Role.INSTRUCTOR)
-    return Course.objects.create(cohort=cohort)
+    return Course.objects.create(cohort=create_cohort(Cohort.Kind.COURSE, name, instructor_id))
 
 
 def rename_course(course: Course, name: str) -> None:

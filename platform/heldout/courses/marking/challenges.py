@@ -81,11 +81,9 @@ def _uncounted(
 ) -> dict[int, list[tuple[str, datetime]]]:
     """By team, the status and time of what is on no board, also because of an early reveal."""
     sent = Submission.objects.filter(team__in=teams).exclude(kind=Submission.Kind.CHECK)
-    scored = sent.filter(late=False, disqualified=False).filter(
-        scores__revision=challenge.revision_id, scores__public__isnull=False
-    )
+    counted = counted_scores(challenge).filter(submission__team__in=teams)
     found = defaultdict(list)
-    rows = sent.exclude(pk__in=scored.values("pk"))
+    rows = sent.exclude(pk__in=counted.values("submission"))
     for team_id, status, at, disqualified in rows.values_list(
         "team", "status", "received_at", "disqualified"
     ):
